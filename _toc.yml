@@ -1,0 +1,18 @@
+format: jb-book
+root: index
+parts:
+  - caption: Part I. The idea
+    numbered: 1
+    chapters:
+      - file: chapters/steins-paradox
+      - file: chapters/big-picture
+      - file: chapters/intervals
+      - file: chapters/unequal-variances
+  - caption: Appendices
+    chapters:
+      - file: appendices/who-was-james
+      - file: appendices/article-recomputed
+      - file: appendices/notation
+      - file: appendices/data
+      - file: appendices/library
+      - file: appendices/references

@@ -1,0 +1,1 @@
+"""What each chapter shows, in one module a chapter."""

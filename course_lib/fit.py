@@ -1,0 +1,209 @@
+"""``shrink`` and the ``Fit`` that it returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_lib.inputs import Problem, prepare
+from course_lib.models.groups import Array, Groups, blocks
+from course_lib.models.plug_in import Moments, PlugIn, Reml, Stein
+from course_lib.models.posterior import Posterior
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+Method = Literal["bayes", "stein", "moments", "reml"]
+
+# Each model, and roughly how many values of A it holds at once.
+_MODELS: dict[str, tuple[type[PlugIn | Posterior], int]] = {
+    "bayes": (Posterior, 60),
+    "stein": (Stein, 4),
+    "moments": (Moments, 4),
+    "reml": (Reml, 12),
+}
+
+
+def shrink(
+    y: ArrayLike,
+    variance: ArrayLike | None = None,
+    *,
+    se: ArrayLike | None = None,
+    covariates: ArrayLike | None = None,
+    target: ArrayLike | None = None,
+    method: Method = "bayes",
+) -> Fit:
+    r"""Estimate many means at once, by shrinking their averages toward each other.
+
+    The model is :math:`y_i \sim N(\theta_i, V_i)` and :math:`\theta_i \sim N(\mu_i, A)`. Each
+    estimate is :math:`B_i \mu_i + (1 - B_i) y_i`, where :math:`B_i = V_i / (V_i + A)`. The
+    methods differ in how they learn :math:`A`.
+
+    Parameters
+    ----------
+    y
+        The observed averages, with groups on the last axis. Leading axes are separate data
+        sets. A Series, or a DataFrame with a column for each group, keeps its labels, and
+        other pandas arguments are matched to it by label.
+    variance
+        The sampling variance :math:`V_i` of each average: :math:`\sigma^2/n_i`, not
+        :math:`\sigma^2`. One number, or anything that broadcasts to the shape of ``y``.
+    se
+        The standard errors :math:`\sqrt{V_i}`, in place of ``variance``.
+    covariates
+        One row for each group. Shrinks toward a regression on these columns and an intercept.
+    target
+        Known values of :math:`\mu_i` to shrink toward, in place of an estimated mean.
+    method
+        ``"bayes"`` averages over the exact posterior of :math:`A`, under flat priors on it and
+        on the coefficients. Its intervals stay honest with few groups.
+
+        ``"stein"`` is the positive-part James-Stein rule, for equal variances. ``"moments"``
+        solves :math:`\sum (y_i - \hat\mu_i)^2 / (V_i + A) = k - r` for :math:`r` coefficients.
+        Both use the sd of Everson (2007).
+
+        ``"reml"`` takes the highest peak of the restricted likelihood, and adds a
+        large-sample allowance for estimating :math:`A` to the sd.
+
+    Raises
+    ------
+    ValueError
+        If a value is missing or infinite, a variance is not positive, shapes or labels do not
+        match, covariates are collinear, or groups are too few. A fit needs 4 groups and one more
+        for each covariate, or 3 with a ``target``. A call takes at most 20 million values and
+        200 covariates.
+
+    Examples
+    --------
+    >>> from course_lib import datasets
+    >>> schools = datasets.load("eight_schools").set_index("school")
+    >>> fit = shrink(schools.est, se=schools.se)
+    >>> print(f"{fit.observed['A']:.1f} shrinks to {fit.estimate['A']:.1f}")
+    28.4 shrinks to 15.0
+    """
+    if method not in _MODELS:
+        raise ValueError(f"method is {method!r}. Choose one of {', '.join(map(repr, _MODELS))}.")
+    problem = prepare(y, variance, se, covariates, target, method)
+    (z, V, X), (model, width) = problem.groups, _MODELS[method]
+    parts = [
+        (rows, model(Groups(z[rows], V[rows], X)))
+        for rows in blocks(len(z), width * z.shape[1] * max(len(X), 1))
+    ]
+    return Fit(method, problem, parts)
+
+
+class Interval(NamedTuple):
+    """The two ends of each group's interval."""
+
+    low: Any
+    high: Any
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit:
+    """The result of :func:`~course_lib.shrink`.
+
+    Values for each group have the shape and labels of ``y``. Each is computed when first asked
+    for and handed out as a fresh copy, so nothing done to it can change the fit.
+    """
+
+    method: Method
+    _problem: Problem
+    _parts: list[tuple[slice, PlugIn | Posterior]]
+
+    def _gather(self, name: str) -> Array:
+        return np.concatenate([getattr(part, name) for _, part in self._parts])
+
+    def _in_data_units(self, values: Array, name: str) -> Any:
+        problem = self._problem
+        return problem.layout.label(problem.origin + problem.unit * values, name)
+
+    @property
+    def observed(self) -> Any:
+        """The averages :math:`y_i`."""
+        return self._problem.layout.label(self._problem.y.copy(), "observed")
+
+    @property
+    def estimate(self) -> Any:
+        r"""The shrunk estimates of :math:`\theta_i`."""
+        return self._in_data_units(self._gather("estimate"), "estimate")
+
+    @property
+    def sd(self) -> Any:
+        r"""The uncertainty about each :math:`\theta_i`, as a standard deviation."""
+        sd = self._problem.unit * np.sqrt(self._gather("variance"))
+        return self._problem.layout.label(sd, "sd")
+
+    @property
+    def shrinkage(self) -> Any:
+        """:math:`B_i`, from 0 (left alone) to 1 (pooled); for ``"bayes"``, its posterior mean."""
+        return self._problem.layout.label(self._gather("shrinkage"), "shrinkage")
+
+    @property
+    def prior_mean(self) -> Any:
+        r""":math:`\mu_i`, the value that each group is shrunk toward."""
+        return self._in_data_units(self._gather("prior_mean"), "prior_mean")
+
+    @property
+    def prior_variance(self) -> Any:
+        """:math:`A`, one for each data set; for ``"bayes"``, its posterior median."""
+        A = self._problem.unit**2 * self._gather("prior_variance")
+        return self._problem.layout.label_sets(A, "prior_variance")
+
+    def interval(self, level: float = 0.95, extra_variance: ArrayLike = 0.0) -> Interval:
+        r"""Return ``(low, high)``, an equal-tailed interval for each :math:`\theta_i`.
+
+        To predict a future average of :math:`m` observations instead, pass its sampling
+        variance :math:`\sigma^2/m` as ``extra_variance``.
+        """
+        if not (isinstance(level, Real) and 0 < float(level) < 1):
+            raise ValueError(f"level is {level!r}. Give a number between 0 and 1, such as 0.95.")
+        layout, unit = self._problem.layout, self._problem.unit
+        extra = layout.read("extra_variance", extra_variance)
+        layout.require(extra >= 0, "extra_variance", extra, "It must be 0 or more.")
+        extra = extra.reshape(len(unit), -1) / unit / unit
+        ends = [part.interval((1 - level) / 2, extra[rows]) for rows, part in self._parts]
+        low, high = np.concatenate(ends, axis=1)
+        return Interval(self._in_data_units(low, "low"), self._in_data_units(high, "high"))
+
+    def table(self, level: float = 0.95) -> pd.DataFrame:
+        """A row for each group: observed, estimate, sd, the interval's ends, and shrinkage."""
+        import pandas as pd
+
+        layout = self._problem.layout
+        axes = [pd.RangeIndex(length) for length in layout.shape]
+        axes[0] = axes[0] if layout.sets is None else layout.sets
+        axes[-1] = axes[-1] if layout.groups is None else layout.groups
+        if len(axes) > 1:
+            index: pd.Index = pd.MultiIndex.from_product([axis.to_flat_index() for axis in axes])
+        else:
+            index = axes[0]
+        columns = {"observed": self.observed, "estimate": self.estimate, "sd": self.sd}
+        columns |= self.interval(level)._asdict() | {"shrinkage": self.shrinkage}
+        return pd.DataFrame({name: np.ravel(values) for name, values in columns.items()}, index)
+
+    def plot(self, level: float = 0.95, *, ax: Axes | None = None) -> Axes:
+        """Draw each group's average, estimate and interval, and return the matplotlib axes."""
+        from course_lib.plots import forest
+
+        if len(self._problem.layout.shape) > 1:
+            raise ValueError("plot() draws one data set. Fit one row of y, and plot that.")
+        return forest(self.table(level), level, ax)
+
+    def __repr__(self) -> str:
+        *sets, k = self._problem.layout.shape
+        if sets:
+            return f"Fit of {np.prod(sets):,} data sets of {k:,} groups, method={self.method!r}"
+        head = f"Fit of {k:,} groups, method={self.method!r}, A = {self.prior_variance:.4g}"
+        table = self.table()
+        decimals = 2 - int(np.floor(np.log10(table.sd.median())))
+        style = f"{{:.{max(decimals, 0)}f}}".format if abs(decimals) < 7 else "{:.6g}".format
+        rows = table.to_string(
+            max_rows=30, float_format=style, formatters={"shrinkage": "{:.2f}".format}
+        )
+        return f"{head}, 95% intervals\n{rows}"

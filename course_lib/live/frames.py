@@ -1,0 +1,69 @@
+"""Compute a figure's every frame, and pack them so that nothing is stored twice."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from itertools import product
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from course_lib.live.controls import Control
+from course_lib.live.marks import Mark
+from course_lib.live.scene import STEPS, Frame, Panel
+
+MAX_FRAMES = 5000
+
+
+def pack(
+    draw: Callable[..., Frame], panels: Sequence[Panel], controls: Mapping[str, Control]
+) -> dict[str, Any]:
+    """Everything that ``render.js`` needs, as plain JSON.
+
+    A frame lists its marks by position in ``pool``, and a mark its options and arrays likewise.
+    Frames run in the order of ``itertools.product`` over the controls.
+    """
+    count = prod(len(control.values) for control in controls.values())
+    if count > MAX_FRAMES:
+        raise ValueError(f"These controls make {count:,} frames; the limit is {MAX_FRAMES:,}.")
+    pool: dict[Hashable, int] = {}
+
+    def store(value: Hashable) -> int:
+        return pool.setdefault(value, len(pool))
+
+    def store_mark(mark: Mark, panel: Panel) -> int:
+        fields = {"kind": mark.kind, **mark.options, **_place(mark, panel)}
+        return store(tuple(store(item) for field in fields.items() for item in field))
+
+    frames = []
+    for values in product(*(control.values for control in controls.values())):
+        frame = draw(**dict(zip(controls, values, strict=True)))
+        marks = [
+            [store_mark(mark, panel) for mark in marks]
+            for marks, panel in zip(frame.panels, panels, strict=True)
+        ]
+        frames.append([[store(tuple(stat)) for stat in frame.stats], *marks])
+    return {
+        "steps": STEPS,
+        "controls": [{"label": c.label, "texts": c.texts} for c in controls.values()],
+        "panels": [
+            {**vars(panel), "x": panel.x.describe(), "y": panel.y.describe()} for panel in panels
+        ],
+        "pool": list(pool),
+        "frames": frames,
+    }
+
+
+def _place(mark: Mark, panel: Panel) -> dict[str, tuple[int, ...]]:
+    placed = {}
+    for key, values in mark.at.items():
+        axis = panel.x if key.startswith("x") else panel.y
+        if not np.isfinite(values).all():
+            raise ValueError(f"A {mark.kind} mark has a missing value on the axis {axis.label!r}.")
+        placed[key] = steps = axis.place(values)
+        # Lines may run off the edge, but a dot that did would vanish without a word.
+        if mark.kind == "points" and not all(0 <= step <= STEPS for step in steps):
+            raise ValueError(
+                f"Points from {values.min():g} to {values.max():g} "
+                f"do not fit the axis {axis.label!r}. Widen it."
+            )
+    return placed

@@ -1,0 +1,5 @@
+"""The statistics: arrays in, arrays out.
+
+Read in this order: ``groups`` (the model), ``plug_in`` (estimate A, then treat it as known),
+``likelihood`` (which values of A the data support) and ``posterior`` (average over them).
+"""

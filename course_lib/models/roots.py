@@ -1,0 +1,31 @@
+"""Newton's method inside a bracket, for many equations at once.
+
+SciPy's elementwise root finder takes longer to start than a whole fit should take, and
+cannot use the slopes that these equations give for free.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from course_lib.models.groups import Array
+
+
+def solve(
+    f: Callable[[Array], tuple[Array, Array]], x: Array, low: Array, high: Array, tolerance: float
+) -> Array:
+    """Starting at x, find where f rises through zero; ``f`` returns its value and slope.
+
+    A step that would leave the bracket is replaced by bisection. The search ends when every
+    step is below ``tolerance * (1 + |x|)``.
+    """
+    for _ in range(500):
+        with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+            value, slope = f(x)
+            guess = x - value / slope
+        low, high = np.where(value <= 0, x, low), np.where(value >= 0, x, high)
+        guess = np.where((low <= guess) & (guess <= high), guess, (low + high) / 2)
+        if (abs(guess - x) <= tolerance * (1 + abs(x))).all():
+            return guess
+        x = guess
+    raise ArithmeticError("The search for a root did not settle. Please report these data.")

@@ -1,0 +1,13 @@
+"""The book's Sphinx extension: typeset maths, live figures, and pages that ask nothing outside."""
+
+from typing import Any
+
+from sphinx.application import Sphinx
+
+from theme import assets, maths, notebooks
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    for part in (assets, maths, notebooks):
+        part.setup(app)
+    return {"parallel_read_safe": True, "parallel_write_safe": True}

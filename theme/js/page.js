@@ -1,0 +1,16 @@
+// Whatever scrolls sideways must be within reach of the keyboard.
+const wide = new ResizeObserver((entries) => {
+  for (const { target } of entries) {
+    if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+  }
+});
+for (const node of document.querySelectorAll(".formula, pre, .text_html, .highlight, dt.sig")) {
+  wide.observe(node);
+}
+
+for (const [selector, name] of [
+  [".primary-toggle", "Contents of the book"],
+  [".secondary-toggle", "Contents of this page"],
+]) {
+  for (const button of document.querySelectorAll(selector)) button.ariaLabel = name;
+}

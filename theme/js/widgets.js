@@ -1,0 +1,52 @@
+// Runs ipywidgets with no kernel. The stock embedding manager carries every widget there is,
+// and most of JupyterLab's output machinery; this one has only what a live figure uses.
+import * as base from "@jupyter-widgets/base";
+import { ManagerBase } from "@jupyter-widgets/base-manager";
+import * as bool from "@jupyter-widgets/controls/lib/widget_bool";
+import * as box from "@jupyter-widgets/controls/lib/widget_box";
+import * as description from "@jupyter-widgets/controls/lib/widget_description";
+import * as link from "@jupyter-widgets/controls/lib/widget_link";
+import * as selection from "@jupyter-widgets/controls/lib/widget_selection";
+import { SliderStyleModel } from "@jupyter-widgets/controls/lib/widget_int";
+import canvas from "../../course_lib/live/render.js";
+
+class AnyView extends base.DOMWidgetView {
+  render() {
+    canvas.render({ model: this.model, el: this.el });
+  }
+}
+
+const classes = {
+  ...base, ...bool, ...box, ...description, ...link, ...selection,
+  SliderStyleModel, AnyView, AnyModel: base.DOMWidgetModel,
+};
+
+class Manager extends ManagerBase {
+  async loadClass(name) {
+    if (!classes[name]) throw new Error(`theme/js/widgets.js does not bundle ${name}.`);
+    return classes[name];
+  }
+  async _get_comm_info() {
+    return {};
+  }
+}
+
+// Wait for every part, so that a figure takes its place in one step.
+async function built(view) {
+  const children = await Promise.all(view.children_views?.views ?? []);
+  await Promise.all([view.layoutPromise, ...children.map(built)]);
+}
+
+async function show() {
+  const manager = new Manager();
+  const state = document.querySelector('script[type="application/vnd.jupyter.widget-state+json"]');
+  await manager.set_state(JSON.parse(state.textContent));
+  for (const slot of document.querySelectorAll(".stein-slot")) {
+    const view = await manager.create_view(await manager.get_model(slot.dataset.model));
+    view.trigger("displayed");
+    await built(view);
+    slot.replaceChildren(view.el);
+  }
+}
+
+show();
