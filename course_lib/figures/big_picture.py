@@ -166,7 +166,7 @@ def early_and_late() -> LiveFigure:
         if hindsight:
             marks += [
                 line(x, best, "ink", dashed=True, size=1.5),
-                labels(111, best[-1] - 4.5, "least squares", "ink", "left"),
+                labels(87, 112, "dashed: least squares", "ink"),
             ]
         fitted = regression_lines.least_squares(season, y)
         stats = [

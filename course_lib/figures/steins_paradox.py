@@ -45,15 +45,16 @@ def sliding_averages(*, with_curve: bool = True) -> LiveFigure:
         players = [
             line(y.mean(), [-0.6, len(y)], "muted", dashed=True, size=1),
             segments(estimate, rows, later, rows, "muted", names=names, size=3),
-            points(y, rows, "observed", names=names),
+            points(y, rows, "observed", names=names, size=5),
             points(later, rows, "true", names=names),
-            points(estimate, rows, "shrunk", names=names),
+            points(estimate, rows, "shrunk", names=names, size=3.5),
             labels(0.43, -1.4, "○ first 45", "observed", "left"),
             labels(0.1, -1.4, "◆ rest of season", "true"),
-            labels(0.44, 16.5, "● prediction", "shrunk", "left"),
+            labels(0.44, 17, "● prediction", "shrunk", "left"),
         ]
+        so_far = grid[grid <= B]  # the whole curve would give the answer away
         curve = [
-            line(grid, [season.sse(shrunk(b)) for b in grid], "muted"),
+            line(so_far, [season.sse(shrunk(b)) for b in so_far], "muted"),
             points(0, season.sse(y), "observed", names="Each player's own average"),
             points(B, sse, "shrunk", size=6),
         ]

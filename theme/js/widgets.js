@@ -34,7 +34,7 @@ class Manager extends ManagerBase {
 // Wait for every part, so that a figure takes its place in one step.
 async function built(view) {
   const children = await Promise.all(view.children_views?.views ?? []);
-  await Promise.all([view.layoutPromise, ...children.map(built)]);
+  await Promise.all(children.map(built));
 }
 
 async function show() {
@@ -43,9 +43,9 @@ async function show() {
   await manager.set_state(JSON.parse(state.textContent));
   for (const slot of document.querySelectorAll(".stein-slot")) {
     const view = await manager.create_view(await manager.get_model(slot.dataset.model));
-    view.trigger("displayed");
     await built(view);
-    slot.replaceChildren(view.el);
+    slot.replaceChildren();
+    base.JupyterLuminoWidget.attach(view.luminoWidget, slot);
   }
 }
 
