@@ -5,13 +5,20 @@ READY := .venv/.installed theme/node_modules/.installed
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 export JUPYTER_PREFER_ENV_PATH := 1
 
-.PHONY: book test lint outputs pins clean
+.PHONY: book test pdf bench lint outputs pins clean
 
 book: $(READY)
 	$(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going --quiet
 
 test: lint book
 	$(BIN)/pytest --nbval --nbval-current-env --doctest-modules
+
+pdf: book
+	$(BIN)/python -m scripts.pdf
+
+bench: book
+	$(BIN)/python -m benchmarks.library
+	$(BIN)/python -m benchmarks.pages
 
 lint: $(READY)
 	$(BIN)/ruff check .

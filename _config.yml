@@ -2,7 +2,7 @@ title: Stein's Paradox
 author: the course's contributors
 copyright: "2027"
 only_build_toc_files: true
-exclude_patterns: [.venv, .git, _build, theme, tests, "**.ipynb_checkpoints"]
+exclude_patterns: [".*", _build, theme, tests, "**.ipynb_checkpoints"]
 
 # Notebooks run at every build. The theme makes Sphinx read them again when the library changes.
 execute:

@@ -249,5 +249,5 @@ def every_season() -> LiveFigure:
         panels,
         alt=f"Stein's rule has the smaller squared error in {np.sum(ratios < 1)} of "
         f"{len(years)} NBA seasons, usually by about a third.",
-        year=Slider("Season ending in", years, start=years[0]),
+        year=Slider("Season ending in", years, start=years[0], paper=years[-1]),
     )

@@ -109,9 +109,9 @@ def bowing(*, rng: int) -> LiveFigure:
     return LiveFigure(
         draw,
         [panel],
-        alt="The variance of a true mean is a bowl, lowest for a team at the league mean. With "
+        alt="The variance of a true mean is a bowl, lowest for an average team. With "
         "many groups the bowl is flat; with few it is steep, and ignoring it ruins coverage.",
-        k=Slider("Number of groups, k", [5, 6, 8, 10, 15, 20, 30, 50, 100, 200], start=30),
+        k=Slider("Number of groups, k", [5, 6, 8, 10, 15, 20, 30, 50, 100, 200], start=30, paper=5),
     )
 
 
@@ -142,8 +142,8 @@ def coverage_by_truth(*, rng: int) -> LiveFigure:
             labels(mu, 0.03, "where most teams are", "true", "above"),
         ]
         stats = [
-            Stat(f"{covered[truths == 0][0]:.0%}", "for a team at the league mean", "shrunk"),
-            Stat(f"{covered[truths == 10][0]:.0%}", "for a team 10 points above it", "shrunk"),
+            Stat(f"{covered[truths == 0][0]:.0%}", "for an average team", "shrunk"),
+            Stat(f"{covered[truths == 10][0]:.0%}", "for one 10 points better", "shrunk"),
             Stat(f"{np.average(covered, weights=common):.0%}", "averaged over teams"),
         ]
         return Frame([marks], stats)

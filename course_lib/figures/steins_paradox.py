@@ -61,7 +61,7 @@ def sliding_averages(*, with_curve: bool = True) -> LiveFigure:
         closer = np.sum(abs(estimate - later) < abs(y - later))
         stats = [
             Stat(f"{sse:.4f}", "total squared error (SSE)", "shrunk"),
-            Stat(f"{1 - sse / season.sse(y):.0%}", "less error than the raw averages"),
+            Stat(f"{1 - sse / season.sse(y):.0%}", "of the error removed"),
             Stat(f"{closer} of {len(y)}", "players predicted better"),
         ]
         return Frame([players, curve][: len(panels)], stats)
@@ -86,7 +86,7 @@ def sliding_averages(*, with_curve: bool = True) -> LiveFigure:
         alt="Eighteen early batting averages slide toward their mean. Their total squared error "
         "in predicting the rest of the season falls by more than two thirds, and is least when "
         "they have moved about four fifths of the way.",
-        B=Slider("Pull toward the mean, B", grid, start=0, format="{:.2f}"),
+        B=Slider("Pull toward the mean, B", grid, start=0, paper=0.8, format="{:.2f}"),
     )
 
 
@@ -128,7 +128,7 @@ def regression_to_the_mean() -> LiveFigure:
         [panel],
         alt="Rest-of-season against early batting averages. The 18 points follow Stein's nearly "
         "flat line, inside narrow bands that bow outward, and not the classical line of slope 1.",
-        bands=Menu("Prediction bands (±1 and ±1.96 sd)", choices),
+        bands=Menu("Prediction bands (±1 and ±1.96 sd)", choices, paper=2),
     )
 
 
@@ -170,8 +170,8 @@ def replayed_seasons(*, rng: int) -> LiveFigure:
         draw,
         [panel],
         alt="In simulated seasons Stein's rule has the lower mean squared error however far apart "
-        "the true abilities are. As they spread, its lead narrows and it loses more single seasons.",
-        spread=Slider("Sd of the true abilities", spreads, start=0.03, format="{:.3f}"),
+        "the true abilities are. As they spread, its lead narrows and it loses more often.",
+        spread=Slider("Sd of the true abilities", spreads, start=0.03, paper=0.3, format="{:.3f}"),
     )
 
 
@@ -219,5 +219,5 @@ def nineteenth_average() -> LiveFigure:
         panels,
         alt="A share of foreign cars is shrunk together with 18 batting averages. Near them it is "
         "pulled in hard. Far from them it switches off most of the shrinking, for everyone.",
-        cars=Slider("Foreign cars among 45", counts, start=15),
+        cars=Slider("Foreign cars among 45", counts, start=15, paper=36),
     )

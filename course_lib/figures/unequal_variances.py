@@ -82,7 +82,7 @@ def crossing_ranks() -> LiveFigure:
         panels,
         alt="Lines join each city's observed rate to its estimate. As A falls, cities that tested "
         "few people move furthest, lines cross, and 53 of 75 overtakes 2 of 2 at the top.",
-        A=Slider("Variance between cities, A", values, start=10),
+        A=Slider("Variance between cities, A", values, start=10, paper=0.015),
     )
 
 
@@ -124,7 +124,7 @@ def iteration(y: Array, V: Array) -> LiveFigure:
         [panel("NBA teams", 22, [0, 10, 20]), panel("Five made-up groups", 0.9, [0, 0.4, 0.8])],
         alt="For the NBA the iteration lands on its solution almost at once. For five made-up "
         "groups it spirals away from the solution and then alternates between two values.",
-        step=Slider("Step", range(steps + 1), start=0),
+        step=Slider("Step", range(steps + 1), start=0, paper=steps),
     )
 
 
@@ -183,7 +183,7 @@ def posterior_of_A() -> LiveFigure:
         panels,
         alt="The posterior of A peaks at zero but has a long tail. At zero all eight schools get "
         "the same short interval; averaging over A gives different and much longer ones.",
-        A=Slider("Variance between schools, A", grid, start=0),
+        A=Slider("Variance between schools, A", grid, start=0, paper=100),
         averaged=Switch("Add intervals averaged over A"),
     )
 
@@ -229,5 +229,5 @@ def coverage(study: pd.DataFrame) -> LiveFigure:
         "collapses, and with unequal variances Everson's falls well short. The exact posterior "
         "stays close to 95% or above throughout.",
         k=Slider("Number of groups, k", sizes, start=30),
-        ratio=Menu("Largest V ÷ smallest V", {f"{ratio}": ratio for ratio in ratios}),
+        ratio=Menu("Largest V ÷ smallest V", {f"{ratio}": ratio for ratio in ratios}, paper=1),
     )

@@ -7,13 +7,17 @@ import ipywidgets
 
 
 class Control:
-    """``trait`` names the widget's attribute that holds the position of the chosen value."""
+    """``trait`` names the widget's attribute that holds the position of the chosen value.
+
+    ``start`` is the position that a reader first sees. Paper cannot move, so ``paper`` is one
+    that shows the figure's point.
+    """
 
     trait = "index"
     height = 58
 
-    def __init__(self, label: str, options: Mapping[str, Any], start: int) -> None:
-        self.label, self.start = label, start
+    def __init__(self, label: str, options: Mapping[str, Any], start: int, paper: int) -> None:
+        self.label, self.start, self.paper = label, start, paper
         self.texts, self.values = list(options), list(options.values())
 
     def widget(self) -> ipywidgets.Widget:
@@ -21,17 +25,26 @@ class Control:
 
 
 class Slider(Control):
-    """Slides over ``values``, starting at the one nearest ``start``."""
+    """Slides over ``values``. It starts nearest ``start``, and prints nearest ``paper``."""
 
     def __init__(
-        self, label: str, values: Iterable[Any], *, start: float, format: str = "{:g}"
+        self,
+        label: str,
+        values: Iterable[Any],
+        *,
+        start: float,
+        paper: float | None = None,
+        format: str = "{:g}",
     ) -> None:
         values = list(values)
         options = {format.format(value): value for value in values}
         if len(options) < len(values):
             raise ValueError(f"Two values of {label!r} look alike in the format {format!r}.")
-        distances = [abs(value - start) for value in values]
-        super().__init__(label, options, distances.index(min(distances)))
+
+        def nearest(to: float) -> int:
+            return min(range(len(values)), key=lambda i: abs(values[i] - to))
+
+        super().__init__(label, options, nearest(start), nearest(start if paper is None else paper))
 
     def widget(self) -> ipywidgets.Widget:
         return ipywidgets.SelectionSlider(
@@ -42,21 +55,21 @@ class Slider(Control):
 class Menu(Control):
     """Chooses among named options, starting at the first."""
 
-    def __init__(self, label: str, options: Mapping[str, Any]) -> None:
-        super().__init__(label, options, 0)
+    def __init__(self, label: str, options: Mapping[str, Any], *, paper: int = 0) -> None:
+        super().__init__(label, options, 0, paper)
 
     def widget(self) -> ipywidgets.Widget:
         return ipywidgets.Dropdown(options=self.texts, index=self.start, description=self.label)
 
 
 class Switch(Control):
-    """Off or on."""
+    """Starts off, and prints on."""
 
     trait = "value"
     height = 40
 
-    def __init__(self, label: str, *, start: bool = False) -> None:
-        super().__init__(label, {"off": False, "on": True}, int(start))
+    def __init__(self, label: str) -> None:
+        super().__init__(label, {"off": False, "on": True}, 0, 1)
 
     def widget(self) -> ipywidgets.Widget:
-        return ipywidgets.Checkbox(bool(self.start), description=self.label, indent=False)
+        return ipywidgets.Checkbox(description=self.label, indent=False)

@@ -44,7 +44,7 @@ def pack(
         frames.append([[store(tuple(stat)) for stat in frame.stats], *marks])
     return {
         "steps": STEPS,
-        "controls": [{"label": c.label, "texts": c.texts} for c in controls.values()],
+        "controls": [{"count": len(c.values), "paper": c.paper} for c in controls.values()],
         "panels": [
             {**vars(panel), "x": panel.x.describe(), "y": panel.y.describe()} for panel in panels
         ],

@@ -173,7 +173,7 @@ function render({ model, el }) {
   });
 
   function draw() {
-    const index = controls.reduce((n, c, i) => n * c.texts.length + +model.get(`choice_${i}`), 0);
+    const index = controls.reduce((n, c, i) => n * c.count + +model.get(`choice_${i}`), 0);
     const [numbers, ...marks] = frames[index];
     stats.replaceChildren();
     for (const [value, label, role] of numbers.map((id) => pool[id])) {

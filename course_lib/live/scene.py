@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ class Axis:
     label: str
     low: float
     high: float
-    ticks: Sequence[float] | Mapping[float, str] = ()
+    ticks: Sequence[float] | Mapping[Any, str] = ()
     format: str = "{:g}"
 
     @classmethod

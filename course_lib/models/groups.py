@@ -8,12 +8,12 @@ values of A are tried at once, they take an axis in between.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+Array = NDArray[Any]
 
 #: How many numbers to work on at once: enough to keep NumPy busy, few enough to stay in cache.
 BLOCK = 200_000

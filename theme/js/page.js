@@ -8,6 +8,12 @@ for (const node of document.querySelectorAll(".formula, pre, .text_html, .highli
   wide.observe(node);
 }
 
+// The theme names these something other than what they say, which defeats voice control.
+for (const node of document.querySelectorAll("details.hide > summary, .search-button-field")) {
+  node.removeAttribute("aria-label");
+}
+for (const node of document.querySelectorAll(".citation")) node.role = "listitem";
+
 for (const [selector, name] of [
   [".primary-toggle", "Contents of the book"],
   [".secondary-toggle", "Contents of this page"],

@@ -37,6 +37,25 @@ async function built(view) {
   await Promise.all(children.map(built));
 }
 
+// Controls that the reader has left alone move, for printing, to where the figure makes its point.
+function showPointOnPaper(figure) {
+  const [controls, drawing] = figure.get("children");
+  controls.get("children").forEach((control, i) => {
+    const trait = control.has("index") ? "index" : "value";
+    const [start, { paper }] = [control.get(trait), drawing.get("figure").controls[i]];
+    let moved = false;
+    addEventListener("beforeprint", () => {
+      if (control.get(trait) !== start) return;
+      moved = true;
+      control.set(trait, paper);
+    });
+    addEventListener("afterprint", () => {
+      if (moved) control.set(trait, start);
+      moved = false;
+    });
+  });
+}
+
 async function show() {
   const manager = new Manager();
   const state = document.querySelector('script[type="application/vnd.jupyter.widget-state+json"]');
@@ -46,6 +65,7 @@ async function show() {
     await built(view);
     slot.replaceChildren();
     base.JupyterLuminoWidget.attach(view.luminoWidget, slot);
+    showPointOnPaper(view.model);
   }
 }
 

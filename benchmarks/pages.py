@@ -1,0 +1,53 @@
+"""Weigh each chapter of the built book, and time its sliders from key press to paint."""
+
+import gzip
+from statistics import median, quantiles
+
+from playwright.sync_api import Browser, Response
+
+from scripts.browser import chromium, pages, serve, settle
+
+# A message posted from an animation frame arrives once that frame has been painted.
+WATCH = """
+window.shift = 0; window.delays = [];
+new PerformanceObserver((list) => list.getEntries().forEach((e) => (shift += e.value)))
+  .observe({ type: "layout-shift", buffered: true });
+addEventListener("keydown", (event) => requestAnimationFrame(() => {
+  const channel = new MessageChannel();
+  channel.port1.onmessage = () => delays.push(performance.now() - event.timeStamp);
+  channel.port2.postMessage(0);
+}), true);
+"""
+
+
+def measure(browser: Browser, url: str) -> str:
+    responses: list[Response] = []
+    with browser.new_page(viewport={"width": 375, "height": 800}) as page:
+        page.add_init_script(WATCH)
+        page.on("response", lambda response: responses.append(response))
+        page.goto(url)
+        settle(page)
+        drawn = page.evaluate("performance.now()")
+        page.wait_for_load_state("networkidle")
+        shift = page.evaluate("shift")
+        prose = page.evaluate("performance.getEntriesByName('first-contentful-paint')[0].startTime")
+        size = sum(len(gzip.compress(response.body())) for response in responses)
+        for handle in page.locator(".noUi-handle").all():
+            handle.focus()
+            page.wait_for_timeout(800)  # let the page finish scrolling to it
+            for key in ["ArrowRight", "ArrowLeft"] * 10:
+                page.keyboard.press(key)
+                page.wait_for_timeout(50)
+        delays = page.evaluate("delays")
+    return (
+        f"{size / 1e6:10.2f} {prose:9.0f} {drawn:11.0f} {shift:6.3f} "
+        f"{median(delays):11.1f} {quantiles(delays, n=20)[-1]:8.1f}"
+    )
+
+
+if __name__ == "__main__":
+    print(f"{'page':30} MB gzipped  prose ms  figures ms  shift  key ms 50%      95%")
+    with serve() as site, chromium() as browser:
+        for name in pages():
+            if not name.startswith("appendices/"):
+                print(f"{name:30}", measure(browser, f"{site}{name}.html"))

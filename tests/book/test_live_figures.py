@@ -1,0 +1,76 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from scripts.browser import pages, settle
+
+WITH_FIGURES = [name for name in pages() if not name.startswith("appendices/")]
+each_page = pytest.mark.parametrize("name", WITH_FIGURES)
+CONTROLS = "[role=slider], select, input[type=checkbox]"
+
+
+@each_page
+def test_every_control_has_a_name_and_changes_its_figure_by_keyboard(visit, name):
+    figures = visit(name).locator(".stein-figure").all()
+    assert len(figures) >= (1 if name == "index" else 3)
+    for figure in figures:
+        picture = figure.locator(".stein-panels")
+        assert figure.locator(CONTROLS).count() > 0
+        for control in figure.locator(CONTROLS).all():
+            expect(control).to_have_accessible_name(re.compile(r"\w"))
+            assert control.evaluate("(node) => node.tabIndex") == 0
+            before, axes = picture.inner_html(), picture.locator(".tick").all_text_contents()
+            if control.get_attribute("role") == "slider":
+                at_start = float(control.get_attribute("aria-valuenow")) == 0
+                control.press("ArrowRight" if at_start else "ArrowLeft")
+                shown = control.locator("xpath=ancestor::*[contains(@class, 'widget-slider')]")
+                value = shown.locator(".widget-readout").inner_text()
+                assert control.get_attribute("aria-valuetext") == value
+            else:
+                control.press("Space" if control.get_attribute("type") else "ArrowDown")
+            assert picture.inner_html() != before
+            assert picture.locator(".tick").all_text_contents() == axes
+
+
+@each_page
+@pytest.mark.parametrize("width", [375, 1280])
+def test_prose_comes_first_and_stays_put(visit, name, width):
+    held = []
+    page = visit(name, width, lambda p: p.route("**/widgets.js*", lambda r: held.append(r)), False)
+    page.wait_for_function("document.readyState !== 'loading'")
+    expect(page.locator("article p").first).to_be_visible()
+    heights = "[...document.querySelectorAll('.stein-slot')].map((slot) => slot.offsetHeight)"
+    before = page.evaluate(heights)
+    assert page.locator(".stein-figure").count() == 0
+    held[0].continue_()
+    settle(page)
+    assert page.evaluate(heights) == before
+
+
+@each_page
+def test_words_in_figures_are_legible_and_whole_on_a_phone(visit, name):
+    faults = visit(name, 375).evaluate(
+        """[...document.querySelectorAll(".stein-panel text, .stein-still text, .stein-stats span")]
+        .filter((node) => {
+          const box = node.getBoundingClientRect();
+          const holder = node.closest(".stein-stats, .stein-slot, .stein-still");
+          const { left, right, bottom } = holder.getBoundingClientRect();
+          const cut = box.left < left - 4 || box.right > right + 4 || box.bottom > bottom + 1;
+          return node.textContent && (cut || box.height < 11);
+        }).map((node) => node.textContent)"""
+    )
+    assert faults == []
+
+
+def test_dragging_and_touching(visit):
+    page = visit("index", 375, has_touch=True)
+    page.locator(".noUi-base").scroll_into_view_if_needed()
+    track = page.locator(".noUi-base").bounding_box()
+    page.mouse.move(track["x"], track["y"] + 3)
+    page.mouse.down()
+    page.mouse.move(track["x"] + 0.8 * track["width"], track["y"] + 3, steps=5)
+    expect(page.locator(".stein-stats")).to_contain_text("0.0213")
+    page.mouse.up()
+    page.locator(".dot.true").first.tap()
+    expect(page.locator(".stein-tip")).to_have_text("Roberto Clemente")
