@@ -97,10 +97,8 @@ def two_regressions(*, rng: int) -> LiveFigure:
             points(y[top], theta[top], "ink", size=2.8),
             line(x, x, "observed"),
             line(x, mu + (1 - B) * (x - mu), "shrunk"),
-            labels(113, 114, "θ = y", "observed", "left"),
-            labels(
-                70, max(mu + (1 - B) * (77 - mu), 82) + 1.5, f"slope 1 − B = {1 - B:.2f}", "shrunk"
-            ),
+            labels(70, 114.5, "diagonal: θ = y", "observed"),
+            labels(70, 112, f"best line: slope {1 - B:.2f}", "shrunk"),
         ]
         stats = [
             Stat(f"{y[top].mean():.1f}", "the top 30 averaged", "observed"),

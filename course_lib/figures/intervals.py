@@ -49,13 +49,13 @@ def variance_terms() -> LiveFigure:
             segments(estimate - half, rows, estimate + half, rows, "shrunk", names=names, size=2.5),
             points(later[hit], rows[hit], "true", names=names[hit]),
             points(later[~hit], rows[~hit], "miss", names=names[~hit]),
-            labels(113, 24, "95% interval", "shrunk", "left"),
-            labels(113, 26, "◆ caught", "true", "left"),
-            labels(113, 28, "× missed", "miss", "left"),
+            labels(85.6, 0, "95% interval", "shrunk"),
+            labels(85.6, 2, "◆ caught", "true"),
+            labels(85.6, 4, "× missed", "miss"),
         ]
         stats = [
             Stat(f"±{half.mean():.2f}", "points, on average", "shrunk"),
-            Stat(f"{hit.sum()} of {len(hit)}", "caught in 2006-07"),
+            Stat(f"{hit.sum()} of {len(hit)}", "caught this season"),
             Stat(f"{everywhere.mean():.1%}", f"caught in all {len(nba_seasons())} seasons"),
         ]
         return Frame([marks], stats)

@@ -194,7 +194,7 @@ def nineteenth_average() -> LiveFigure:
         ]
         curve = [line(counts, B, "muted"), points(cars, B[cars], "shrunk", size=6)]
         stats = [
-            Stat(f"{_average(y[-1])} → {_average(estimate[-1])}", "share of cars", "shrunk"),
+            Stat(_average(estimate[-1]), f"for cars, seen at {_average(y[-1])}", "shrunk"),
             Stat(_average(estimate[0]), "estimate for Clemente", "shrunk"),
             Stat(f"{B[cars]:.2f}", "shrinkage, for all 19"),
         ]

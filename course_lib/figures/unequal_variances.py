@@ -102,7 +102,7 @@ def iteration(y: Array, V: Array) -> LiveFigure:
             line(corners[:-1], corners[1:], "shrunk"),
             points(root, root, "ink", names=f"The solution, A = {root:.4g}", size=3),
             points(path[-1], path[-1], "shrunk", size=6),
-            labels(0, moment_step(y, V, 0), "update", "ink", "above"),
+            labels(0, moment_step(y, V, 0) + top / 14, "update", "ink"),
             labels(0.9 * top, 0.94 * top, "no change", "muted", "left"),
         ]
         return marks, path[-1]

@@ -27,6 +27,7 @@ def test_every_control_has_a_name_and_changes_its_figure_by_keyboard(visit, name
                 shown = control.locator("xpath=ancestor::*[contains(@class, 'widget-slider')]")
                 value = shown.locator(".widget-readout").inner_text()
                 assert control.get_attribute("aria-valuetext") == value
+                assert shown.evaluate("(node) => node.scrollHeight <= node.clientHeight + 8")
             else:
                 control.press("Space" if control.get_attribute("type") else "ArrowDown")
             assert picture.inner_html() != before
@@ -54,10 +55,11 @@ def test_words_in_figures_are_legible_and_whole_on_a_phone(visit, name):
         """[...document.querySelectorAll(".stein-panel text, .stein-still text, .stein-stats span")]
         .filter((node) => {
           const box = node.getBoundingClientRect();
-          const holder = node.closest(".stein-stats, .stein-slot, .stein-still");
+          const holder = node.closest(".stein-stats > div, .stein-slot, .stein-still");
+          const spills = node.matches(".value") && node.scrollWidth > node.clientWidth;
           const { left, right, bottom } = holder.getBoundingClientRect();
           const cut = box.left < left - 4 || box.right > right + 4 || box.bottom > bottom + 1;
-          return node.textContent && (cut || box.height < 11);
+          return node.textContent && (cut || spills || box.height < 11);
         }).map((node) => node.textContent)"""
     )
     assert faults == []

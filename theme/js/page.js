@@ -4,7 +4,7 @@ const wide = new ResizeObserver((entries) => {
     if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
   }
 });
-for (const node of document.querySelectorAll(".formula, pre, .text_html, .highlight, dt.sig")) {
+for (const node of document.querySelectorAll(".formula, pre, .highlight, dt.sig")) {
   wide.observe(node);
 }
 
