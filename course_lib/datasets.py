@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from course_lib.resources import folder
+import numpy as np
+
+from course_lib.models.groups import Array
+from course_lib.resources import locate
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -12,7 +17,7 @@ if TYPE_CHECKING:
 
 def names() -> list[str]:
     """The names that :func:`load` accepts."""
-    return sorted(path.stem for path in folder("data").glob("*.csv"))
+    return sorted(path.stem for path in locate("data").glob("*.csv"))
 
 
 def load(name: str) -> pd.DataFrame:
@@ -25,6 +30,36 @@ def load(name: str) -> pd.DataFrame:
     """
     import pandas as pd
 
+    return pd.read_csv(_path(name))
+
+
+def columns(name: str) -> dict[str, Array]:
+    """Return a data set as a NumPy array for each column, for use where pandas is not.
+
+    Examples
+    --------
+    >>> columns("eight_schools")["se"][:3]
+    array([14.9, 10.2, 16.3])
+    """
+    return {heading: values.copy() for heading, values in _read(name).items()}
+
+
+@cache
+def _read(name: str) -> dict[str, Array]:
+    text = np.loadtxt(_path(name), dtype=object, delimiter=",", quotechar='"', encoding="utf-8")
+    return {column[0]: _typed(column[1:].astype(str)) for column in text.T}
+
+
+def _typed(text: Array) -> Array:
+    try:
+        values = np.where(text == "", "nan", text).astype(float)
+    except ValueError:
+        return text
+    # NumPy's default integer has only 32 bits in the browser.
+    return values.astype(np.int64) if np.char.isdigit(text).all() else values
+
+
+def _path(name: str) -> Path:
     if name not in names():
         raise ValueError(f"There is no data set named {name!r}. Choose from {', '.join(names())}.")
-    return pd.read_csv(folder("data") / f"{name}.csv")
+    return locate("data") / f"{name}.csv"

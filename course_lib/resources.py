@@ -3,7 +3,7 @@
 from pathlib import Path
 
 
-def folder(name: str) -> Path:
-    """A folder that a wheel carries inside the package and a checkout keeps beside it."""
+def locate(name: str) -> Path:
+    """A file or folder that a wheel carries inside the package and a checkout keeps beside it."""
     package = Path(__file__).parent
-    return package / name if (package / name).is_dir() else package.parent / name
+    return package / name if (package / name).exists() else package.parent / name

@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 from course_lib import datasets, shrink
+from course_lib.examples import baseball, nba
 from course_lib.figures import regression_lines
-from course_lib.figures.examples import baseball, nba
 from course_lib.models.pooling import pooled_variance
 from course_lib.models.recipes import moment_iteration, weighted_mean
 

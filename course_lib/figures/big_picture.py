@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from course_lib.examples import nba, nba_seasons
 from course_lib.figures import regression_lines
-from course_lib.figures.examples import nba, nba_seasons
 from course_lib.live import (
     Axis,
     Frame,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from course_lib import Fit, shrink, simulate
-from course_lib.figures.examples import Season, nba, nba_seasons
+from course_lib.examples import Season, nba, nba_seasons
 from course_lib.live import (
     Axis,
     Frame,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course_lib.figures.examples import Season
+from course_lib.examples import Season
 from course_lib.live import band, line
 from course_lib.live.marks import Mark, Role
 from course_lib.models.groups import Array

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from course_lib import shrink, simulate
+from course_lib.examples import baseball
 from course_lib.figures import regression_lines
-from course_lib.figures.examples import baseball
 from course_lib.live import (
     Axis,
     Frame,

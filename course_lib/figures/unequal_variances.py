@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from course_lib import datasets, shrink
+from course_lib.examples import nba
 from course_lib.figures.coverage_study import RECIPES, coverage_study
-from course_lib.figures.examples import nba
 from course_lib.live import (
     Axis,
     Frame,

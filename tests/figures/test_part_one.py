@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 from course_lib import datasets, shrink
+from course_lib.examples import baseball, nba
 from course_lib.figures import big_picture, intervals, steins_paradox, unequal_variances
-from course_lib.figures.examples import baseball, nba
 
 
 def marks(frame, kind, role, panel=0):

@@ -1,0 +1,151 @@
+"""Exercises answered with a number, a letter or a few sentences."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import isfinite
+from string import ascii_lowercase
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from course_lib.exercises.base import BLANK, Exercise, Verdict
+
+#: A number as people type it, once spaces are gone. The page is given this same pattern.
+NUMBER = r"^([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)(?:(%)|/(\d+(?:[.,]\d+)?))?$"
+UNREADABLE = Verdict("error", "That is not a number I can read. Write it like 0.25, 1/4 or 25%.")
+UNEXPLAINED = Verdict("wrong", "Check each step, keeping a few more digits, or open the hint.")
+
+
+def read_number(answer: Any) -> float | None:
+    """The number that a student means, or None."""
+    if isinstance(answer, tuple) and [type(part) for part in answer] == [int, int]:
+        answer = f"{answer[0]},{answer[1]}"  # Python reads a decimal comma as a pair
+    elif isinstance(answer, list | np.ndarray) and np.size(answer) == 1:
+        answer = np.ravel(answer)[0]
+    match = re.match(NUMBER, "".join(str(answer).lower().split()).replace("−", "-"))
+    if not match:
+        return None
+    top, bottom = (float(part.replace(",", ".")) for part in (match[1], match[3] or "1"))
+    value = top / bottom / (100 if match[2] else 1) if bottom else np.inf
+    return value if isfinite(value) else None
+
+
+def is_blank(answer: Any) -> bool:
+    return answer is None or answer is ... or (isinstance(answer, str) and not answer.strip())
+
+
+class Range(NamedTuple):
+    """The numbers that earn a verdict."""
+
+    low: float
+    high: float
+    verdict: Verdict
+
+
+def judge_number(answer: Any, ranges: Sequence[Range]) -> Verdict:
+    if is_blank(answer):
+        return BLANK
+    value = read_number(answer)
+    if value is None:
+        return UNREADABLE
+    return next((verdict for low, high, verdict in ranges if low <= value <= high), UNEXPLAINED)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Exercise):
+    """``answer`` computes the number, and ``<answer>`` in the explanation shows it.
+
+    ``mistakes`` maps a short name to the number that the mistake gives and what to say about it.
+    """
+
+    answer: Callable[[], float]
+    tolerance: float
+    mistakes: Mapping[str, tuple[Callable[[], float], str]] = field(default_factory=dict)
+
+    def ranges(self) -> list[Range]:
+        """The right answer first, then each known mistake."""
+        cases = [(self.answer(), Verdict("right"))]
+        cases += [(f(), Verdict("wrong", say, name)) for name, (f, say) in self.mistakes.items()]
+        slack = self.tolerance * (1 + 1e-9)
+        return [Range(value - slack, value + slack, verdict) for value, verdict in cases]
+
+    @property
+    def _shown(self) -> str:
+        decimals = max(0, -int(np.floor(np.log10(self.tolerance))))
+        return f"{self.answer():.{decimals}f}"
+
+    @property
+    def worked_solution(self) -> str:
+        return self.explanation.replace("<answer>", self._shown)
+
+    def cell(self, *, solved: bool = False) -> str:
+        return f"{self.variable} = {self._shown if solved else '...  # a number'}"
+
+    def check(self, answer: Any) -> Verdict:
+        return judge_number(answer, self.ranges())
+
+
+class Option(NamedTuple):
+    """One choice, what to tell whoever picks it, and the mistake's short name if it is wrong."""
+
+    text: str
+    feedback: str
+    mistake: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Exercise):
+    """Exactly one option has no ``mistake``. Students store letters, so keep the order."""
+
+    options: Sequence[Option]
+
+    def verdicts(self) -> dict[str, Verdict]:
+        return {
+            letter: Verdict("wrong" if option.mistake else "right", option.feedback, option.mistake)
+            for letter, option in zip(ascii_lowercase, self.options, strict=False)
+        }
+
+    @property
+    def _letter(self) -> str:
+        (letter,) = (key for key, verdict in self.verdicts().items() if verdict.status == "right")
+        return letter
+
+    @property
+    def question(self) -> str:
+        lines = (
+            f"**({key})** {o.text}" for key, o in zip(ascii_lowercase, self.options, strict=False)
+        )
+        return "\n\n".join([self.prompt, *lines])
+
+    @property
+    def worked_solution(self) -> str:
+        return f"The answer is ({self._letter}). {self.explanation}"
+
+    def cell(self, *, solved: bool = False) -> str:
+        return f'{self.variable} = "{self._letter if solved else ""}"  # a letter'
+
+    def check(self, answer: Any) -> Verdict:
+        if is_blank(answer):
+            return BLANK
+        letters = ", ".join(self.verdicts())
+        unreadable = Verdict("error", f"Answer with one letter, in quotes: one of {letters}.")
+        return self.verdicts().get(str(answer).lower().strip(" ()."), unreadable)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Written(Exercise):
+    """A derivation or an argument. No program judges it: a person compares it with the solution."""
+
+    PLACEHOLDER = "*Double-click here, and write in place of this line.*"
+
+    @property
+    def marker(self) -> str:
+        """The line that starts the answer's Markdown cell."""
+        return f"**Your answer to `{self.name}`:**"
+
+    def cell(self, *, solved: bool = False) -> str:
+        return f"{self.marker}\n\n{self.explanation if solved else self.PLACEHOLDER}"
+
+    def check(self, answer: Any) -> Verdict:
+        raise ValueError(f"{self.name} is a written exercise. Compare yours with the solution.")
