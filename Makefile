@@ -19,6 +19,7 @@ pdf: book
 bench: book
 	$(BIN)/python -m benchmarks.library
 	$(BIN)/python -m benchmarks.pages
+	$(BIN)/python -m benchmarks.exercises
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -42,6 +43,8 @@ clean:
 	$(BIN)/uv pip install --quiet --python .venv --requirement requirements.txt --editable .
 	touch $@
 
-theme/node_modules/.installed: theme/package-lock.json
-	cd theme && npm ci --ignore-scripts --no-audit --no-fund
+theme/node_modules/.installed: theme/package-lock.json theme/requirements.txt | .venv/.installed
+	cd theme && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+	$(BIN)/pip download --quiet --requirement theme/requirements.txt --no-deps --only-binary :all: \
+		--platform pyemscripten_2026_0_wasm32 --python-version 3.14 --dest theme/node_modules/.wheels
 	touch $@

@@ -1,6 +1,12 @@
 title: Stein's Paradox
 author: the course's contributors
 copyright: "2027"
+
+# Set this to the book's own repository. Notebooks then install the course where it is missing,
+# and, for a repository on GitHub, each chapter links to Colab and Binder.
+repository:
+  url: ""
+
 only_build_toc_files: true
 exclude_patterns: [".*", _build, theme, tests, "**.ipynb_checkpoints"]
 

@@ -10,6 +10,7 @@ parts:
       - file: chapters/unequal-variances
   - caption: Appendices
     chapters:
+      - file: appendices/practise
       - file: appendices/who-was-james
       - file: appendices/article-recomputed
       - file: appendices/notation

@@ -1,8 +1,10 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
@@ -55,7 +57,7 @@ def visit(browser, site):
 
 @pytest.fixture
 def lab(browser, tmp_path_factory):
-    """Start JupyterLab in a folder, open a notebook there and run all its cells."""
+    """Run ``stein lab`` on a folder, open a notebook there and run all its cells."""
     home = tmp_path_factory.mktemp("jupyter")
     settings = ("CONFIG_DIR", "RUNTIME_DIR", "DATA_DIR"), ("WORKSPACES_DIR", "SETTINGS_DIR")
     env = os.environ | {f"JUPYTER_{name}": str(home) for name in settings[0]}
@@ -69,17 +71,18 @@ def lab(browser, tmp_path_factory):
     with ExitStack() as stack:
 
         def lab(folder, notebook):
-            command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
+            stein = Path(sys.executable).with_name("stein")
+            command = [stein, "lab", folder, "--", "--no-browser", "--allow-root"]
             command += ["--ip=127.0.0.1", "--expose-app-in-browser", *offline]
             log = stack.enter_context((home / "log").open("w"))
-            server = stack.enter_context(subprocess.Popen(command, cwd=folder, env=env, stderr=log))
-            stack.callback(server.terminate)
+            stack.enter_context(subprocess.Popen(command, env=env, stderr=log))
             page = stack.enter_context(browser.new_page(viewport={"width": 1280, "height": 900}))
             for _ in range(300):
                 page.wait_for_timeout(100)
                 if list(home.glob("jpserver-*.html")):
                     break
             info = json.loads(next(home.glob("jpserver-*.json")).read_text())
+            stack.callback(os.kill, info["pid"], signal.SIGTERM)
             page.goto(f"{info['url']}lab/tree/{notebook}?token={info['token']}")
             page.wait_for_function(
                 "window.jupyterapp?.shell.currentWidget?.sessionContext"

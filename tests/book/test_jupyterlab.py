@@ -1,13 +1,41 @@
-import shutil
-
 from playwright.sync_api import expect
 
-from scripts.browser import ROOT
+from course_lib.exercises import find
 
 
-def test_a_live_figure_moves_in_jupyterlab(lab, tmp_path):
-    shutil.copy(ROOT / "index.ipynb", tmp_path)
-    page = lab(tmp_path, "index.ipynb")
-    slider = page.get_by_role("slider", name="Pull toward the mean")
-    slider.press("End", timeout=60_000)
-    expect(page.locator(".stein-stats")).to_contain_text("0.0243")
+def test_figures_move_and_exercises_are_checked_in_jupyterlab(lab, tmp_path):
+    page = lab(tmp_path, "steins-paradox.ipynb")
+    panel = "jupyterapp.shell.currentWidget"
+    page.wait_for_function(
+        f"""{panel}.content.widgets.map((cell) => cell.model)
+        .every((cell) => cell.type !== "code" || cell.executionCount)""",
+        timeout=90_000,
+    )
+
+    def go_to(text):
+        """Select the code cell that holds this text. JupyterLab draws only what is in view."""
+        page.evaluate(
+            f"""async (text) => {{
+              const book = {panel}.content;
+              book.activeCellIndex = book.widgets.findIndex(
+                ({{ model }}) => model.type === "code" && model.sharedModel.source.includes(text));
+              await book.scrollToItem(book.activeCellIndex, "start");
+            }}""",
+            text,
+        )
+        return page.locator(".jp-CodeCell.jp-mod-active")
+
+    figure = go_to("sliding_averages")
+    figure.get_by_role("slider", name="Pull toward the mean").press("End")
+    expect(figure.locator(".stein-stats")).to_contain_text("0.0243")
+
+    expect(go_to('check("stein-rule"')).to_contain_text("Not attempted")
+    right = find("stein-rule").cell(solved=True)
+    for source, said in [
+        (right.replace("k - 3", "k - 2"), "for a fixed target"),
+        (right, "Right."),
+    ]:
+        go_to("def stein_rule").locator(".cm-content").fill(source)
+        page.keyboard.press("Shift+Enter")
+        page.keyboard.press("Shift+Enter")
+        expect(go_to('check("stein-rule"')).to_contain_text(said)

@@ -105,6 +105,7 @@ def test_each_mistaken_number_is_named(exercise):
 def test_each_option_has_its_own_reply(exercise):
     verdicts = [exercise.check(letter) for letter in "abcdef"[: len(exercise.options)]]
     assert [verdict.status for verdict in verdicts].count("right") == 1
+    assert not any("$" in verdict.message for verdict in verdicts), "Replies are plain text."
     assert len({verdict.message for verdict in verdicts}) == len(verdicts) >= 3
 
 

@@ -1,12 +1,12 @@
 // Writes the book's scripts, styles and fonts to the folder named on the command line.
 import { build } from "esbuild";
 
+const common = { outdir: process.argv[2], bundle: true, minify: true, logLevel: "error" };
+await build({ ...common, entryPoints: ["js/worker.js"], format: "esm" });
 await build({
-  entryPoints: { page: "js/page.js", widgets: "js/widgets.js", book: "css/book.css" },
-  outdir: process.argv[2],
-  bundle: true,
-  minify: true,
-  logLevel: "error",
+  ...common,
+  entryPoints: ["js/page.js", "js/widgets.js", "js/exercises.js", "css/book.css"],
+  entryNames: "[name]",
   loader: { ".woff2": "file", ".woff": "empty", ".ttf": "empty" },
   assetNames: "fonts/[name]",
 });

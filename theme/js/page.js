@@ -1,10 +1,11 @@
 // Whatever scrolls sideways must be within reach of the keyboard.
 const wide = new ResizeObserver((entries) => {
   for (const { target } of entries) {
-    if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+    const scrolls = target.scrollWidth > target.clientWidth || target.matches(".printed");
+    if (scrolls) target.tabIndex = 0;
   }
 });
-for (const node of document.querySelectorAll(".formula, pre, .highlight, dt.sig")) {
+for (const node of document.querySelectorAll(".formula, pre:not(.editor pre), .highlight, dt.sig")) {
   wide.observe(node);
 }
 

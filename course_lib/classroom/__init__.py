@@ -1,0 +1,1 @@
+"""Student notebooks, assignments and grading."""

@@ -1,0 +1,61 @@
+"""Turn the MyST that the chapters use into Markdown that stock Jupyter shows properly."""
+
+import re
+from functools import cache
+
+from pybtex.database import parse_file
+
+from course_lib.classroom.book import chapters
+from course_lib.resources import locate
+
+_LABELLED = re.compile(r"^\$\$ \(([\w-]+)\)$", re.M)
+_BOX = re.compile(r"^:::\{(admonition|dropdown)\} (.+)\n(?::class: (\w+)\n)?((?s:.*?))\n:::$", re.M)
+
+
+def fold(title: str, text: str) -> str:
+    return f"<details><summary><b>{title}</b></summary>\n\n{text}\n\n</details>"
+
+
+def plain(text: str) -> str:
+    text = _BOX.sub(_box, text)
+    text = _LABELLED.sub(lambda m: f"\\tag{{{_equations()[m[1]]}}}\n$$", text)
+    text = re.sub(r"\{eq\}`(.+?)`", lambda m: f"({_equations()[m[1]]})", text)
+    text = re.sub(r"\{term\}`(.+?)(?: <.+?>)?`", r"*\1*", text)
+    text = re.sub(r"\{cite:([tp])\}`(.+?)`", _citation, text)
+    # Only the chapters are copied, so links to the rest of the book would lead nowhere.
+    return re.sub(r"\[([^\]]+)\]\(\.\./[^)]+\)", r"*\1* (in the book)", text)
+
+
+def _box(match: re.Match[str]) -> str:
+    kind, title, style, text = match.groups()
+    if kind == "dropdown":
+        return fold(title, text)
+    colour = "warning" if style == "predict" else "info"
+    return f'<div class="alert alert-{colour}">\n\n**{title}**\n\n{text}\n\n</div>'
+
+
+@cache
+def _equations() -> dict[str, str]:
+    return {
+        label: f"{chapter.number}.{number}"
+        for chapter in chapters().values()
+        for number, label in enumerate(
+            _LABELLED.findall("\n".join(cell.source for cell in chapter.cells)), 1
+        )
+    }
+
+
+@cache
+def _works() -> dict[str, tuple[str, str]]:
+    entries = parse_file(str(locate("appendices") / "references.bib")).entries
+    return {
+        key: (" and ".join(p.last_names[0] for p in entry.persons["author"]), entry.fields["year"])
+        for key, entry in entries.items()
+    }
+
+
+def _citation(match: re.Match[str]) -> str:
+    works = [_works()[key.strip()] for key in match[2].split(",")]
+    if match[1] == "t":
+        return ", ".join(f"{who} ({year})" for who, year in works)
+    return f"({'; '.join(f'{who}, {year}' for who, year in works)})"
