@@ -20,6 +20,7 @@ bench: book
 	$(BIN)/python -m benchmarks.library
 	$(BIN)/python -m benchmarks.pages
 	$(BIN)/python -m benchmarks.exercises
+	$(BIN)/python -m benchmarks.grading
 
 lint: $(READY)
 	$(BIN)/ruff check .

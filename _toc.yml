@@ -8,6 +8,11 @@ parts:
       - file: chapters/big-picture
       - file: chapters/intervals
       - file: chapters/unequal-variances
+  - caption: For instructors
+    chapters:
+      - file: teaching/plans
+      - file: teaching/notes
+      - file: teaching/assignments
   - caption: Appendices
     chapters:
       - file: appendices/practise

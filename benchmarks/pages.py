@@ -49,5 +49,5 @@ if __name__ == "__main__":
     print(f"{'page':30} MB gzipped  prose ms  figures ms  shift  key ms 50%      95%")
     with serve() as site, chromium() as browser:
         for name in pages():
-            if not name.startswith("appendices/"):
+            if name.startswith(("index", "chapters/")):
                 print(f"{name:30}", measure(browser, f"{site}{name}.html"))

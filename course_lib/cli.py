@@ -1,6 +1,7 @@
 """The ``stein`` command. Each subcommand imports what it needs, so that help comes at once."""
 
 import contextlib
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 
 import click
 
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
@@ -50,3 +52,105 @@ def lab(folder: Path, options: tuple[str, ...], no_launch: bool) -> None:
                 with contextlib.suppress(KeyboardInterrupt):
                     server.wait()
         sys.exit(server.returncode)
+
+
+@main.command("list")
+@click.argument("names", metavar="[CHAPTER]...", nargs=-1)
+def list_(names: tuple[str, ...]) -> None:
+    """Show the chapters and their exercises, with time, points and prerequisites."""
+    from course_lib.classroom import assignment, book
+
+    for name, exercises in assignment.choose(names or list(book.chapters())).items():
+        chapter = book.chapters()[name]
+        minutes, points = sum(e.minutes for e in exercises), sum(e.level for e in exercises)
+        click.secho(f"{name}: {chapter.title}", bold=True)
+        click.echo(f"  {chapter.minutes} min to read, {minutes} min of exercises, {points} points")
+        click.echo(f"  needs: {', '.join(chapter.prerequisites) or 'no other chapter'}")
+        for e in exercises:
+            kind = type(e).__name__.lower().replace("problem", "assessment")
+            click.echo(f"    {e.name:28} {kind:10} {e.minutes:2} min {e.level} pt  {e.title}")
+        click.echo()
+
+
+@main.command()
+@click.argument("names", metavar="CHAPTER_OR_EXERCISE...", nargs=-1, required=True)
+@click.option("--out", type=FOLDER, required=True, help="A new folder for the assignment.")
+@click.option("--roster", type=FILE, help="The class list. Each student gets their own data.")
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["stein", "nbgrader"]),
+    default="stein",
+    help="nbgrader writes a source folder for that tool, in place of handouts.",
+)
+def assign(names: tuple[str, ...], out: Path, roster: Path | None, style: str) -> None:
+    """Write handouts and a key for some chapters or single exercises."""
+    from course_lib.classroom import assignment, handouts
+    from course_lib.classroom.roster import read_roster
+
+    if roster and style == "nbgrader":
+        raise ValueError("nbgrader gives everyone the same notebook, so it cannot use --roster.")
+    made = assignment.create(names, read_roster(roster) if roster else None)
+    handouts.write(made, out, for_nbgrader=style == "nbgrader")
+    whom = f"{len(made.roster.students)} students" if made.roster else "the whole class"
+    click.echo(
+        f"Set {len(made.worth)} exercises, worth {sum(made.worth.values())} points, for {whom}."
+    )
+    if style == "nbgrader":
+        click.echo(f"Copy what is in {out / 'source'} to your nbgrader course's source folder.")
+    else:
+        click.echo(f"Give out what is in {out / 'handout'}.")
+    click.echo(f"Keep {out / 'key'} private, and keep it safe: grading needs it.")
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@click.argument("submissions", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    required=True,
+    help="The gradebook, as CSV. Reports go in a folder beside it.",
+)
+@click.option(
+    "--seconds",
+    type=click.IntRange(1),
+    default=10,
+    show_default=True,
+    help="The time limit for one cell.",
+)
+@click.option(
+    "--memory",
+    type=click.IntRange(512),
+    default=2048,
+    show_default=True,
+    help="The memory limit for one notebook, in MB (Linux only).",
+)
+@click.option(
+    "--jobs",
+    type=click.IntRange(1),
+    default=min(os.cpu_count() or 1, 8),
+    help="How many notebooks to run at once.",
+)
+def grade(folder: Path, submissions: Path, out: Path, seconds: int, memory: int, jobs: int) -> None:
+    """Grade SUBMISSIONS, a folder or zip, against the assignment in DIR.
+
+    This runs students' code on your computer, with your permissions. Run it again to carry on
+    after an interruption, or to bring in the marks that you gave to written answers.
+    """
+    from course_lib.classroom import assignment, grading
+    from course_lib.classroom.reports import Reports
+    from course_lib.classroom.running import Limits
+
+    made = assignment.load(folder)
+    reports = Reports(made, out)
+    reports.check()
+    rows = reports.write(
+        grading.grade(made, submissions, reports.saved, Limits(seconds, memory), jobs)
+    )
+    click.echo(f"Wrote {len(rows)} rows to {out}. Start with {reports.folder / 'summary.html'}.")
+    if unmarked := sum(line.points is None for row in rows for line in row.lines):
+        click.echo(
+            f"{unmarked} written answers are not yet in the scores. Fill in the mark column of "
+            f"{reports.sheet}, and run this command again."
+        )

@@ -51,9 +51,13 @@ def nba() -> Season:
 def nba_seasons() -> dict[int, Season]:
     """Each season from 1975 to 2019, after every team's first 10 games."""
     table = columns("nba_team_seasons_1975_2019")
-    return {
-        year: _scoring({c: v[table["season"] == year] for c, v in table.items()}, "early", "team")
+    rows = {
+        year: np.flatnonzero(table["season"] == year)
         for year in np.unique(table["season"]).tolist()
+    }
+    return {
+        year: _scoring({c: v[at] for c, v in table.items()}, "early", "team")
+        for year, at in rows.items()
     }
 
 

@@ -4,10 +4,10 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from theme import assets, downloads, exercises, maths, notebooks
+from theme import assets, downloads, exercises, maths, notebooks, teaching
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    for part in (assets, downloads, exercises, maths, notebooks):
+    for part in (assets, downloads, exercises, maths, notebooks, teaching):
         part.setup(app)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

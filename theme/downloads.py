@@ -60,7 +60,7 @@ def write_python(app: Sphinx) -> None:
     shutil.copy(next(MODULES.glob(".wheels/numpy-*.whl")), out / "numpy.whl")
     with zipfile.ZipFile(out / "course.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for path in [*root.glob("course_lib/**/*.py"), *root.glob("data/*.csv")]:
-            if path.parent.name not in ("classroom", "figures", "live"):
+            if not {"classroom", "figures", "live"} & set(path.relative_to(root).parts):
                 archive.write(path, path.relative_to(root))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from course_lib.classroom import problems
 from course_lib.exercises import Exercise, of_chapter
 from course_lib.resources import locate
 
@@ -44,6 +45,28 @@ class Chapter:
         """In the order in which a reader meets them."""
         by_name = {exercise.name: exercise for exercise in of_chapter(self.name)}
         return [by_name[m[1]] for cell in self.cells if (m := PLACE.fullmatch(cell.source))]
+
+    @property
+    def assignable(self) -> list[Exercise]:
+        return [*self.exercises, *problems.of_chapter(self.name)]
+
+    @property
+    def _aims(self) -> str:
+        return self.cells[0].source.partition("In this chapter (about ")[2]
+
+    @property
+    def minutes(self) -> int:
+        """The reading time that the chapter's opening box gives."""
+        return int(self._aims.split()[0])
+
+    @property
+    def prerequisites(self) -> list[str]:
+        """The chapters that its opening box links to."""
+        return re.findall(r"\]\(([\w-]+)\.ipynb\)", self._aims)
+
+    @property
+    def teaching_notes(self) -> str:
+        return next(cell.source for cell in self.cells if "teaching" in cell.tags)
 
 
 def _settings(name: str) -> Any:

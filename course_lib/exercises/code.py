@@ -57,6 +57,11 @@ class Code(Exercise):
         return self._definition.name
 
     @property
+    def body(self) -> str:
+        """The part of the solution that the student must write."""
+        return "\n".join(self.solution.splitlines()[self._definition.body[0].end_lineno :])
+
+    @property
     def worked_solution(self) -> str:
         return f"```python\n{self.solution}\n```\n\n{self.explanation}"
 
@@ -66,8 +71,7 @@ class Code(Exercise):
         elif self.bug:
             function = next(m for m in self.mistakes if m.name == self.bug).apply(self.solution)
         else:
-            head = self.solution.splitlines()[: self._definition.body[0].end_lineno]
-            function = "\n".join([*head, "    return ..."])
+            function = self.solution.removesuffix(self.body) + "    return ..."
         return f"{self._header}\n\n\n{function}\n\n\n{self.demo}"
 
     @property

@@ -14,16 +14,20 @@ from course_lib.exercises.base import BLANK, Exercise, Verdict
 #: A number as people type it, once spaces are gone. The page is given this same pattern.
 NUMBER = r"^([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)(?:(%)|/(\d+(?:[.,]\d+)?))?$"
 UNREADABLE = Verdict("error", "That is not a number I can read. Write it like 0.25, 1/4 or 25%.")
-UNEXPLAINED = Verdict("wrong", "Check each step, keeping a few more digits, or open the hint.")
+UNEXPLAINED = Verdict("wrong", "Check each step, and keep a few more digits as you go.")
+
+
+def as_typed(answer: Any) -> str:
+    """An answer in a notebook, as it would have been typed in the page."""
+    if isinstance(answer, tuple) and [type(part) for part in answer] == [int, int]:
+        return f"{answer[0]},{answer[1]}"  # Python reads a decimal comma as a pair
+    single = isinstance(answer, list | np.ndarray) and np.size(answer) == 1
+    return str(np.ravel(answer)[0] if single else answer)
 
 
 def read_number(answer: Any) -> float | None:
     """The number that a student means, or None."""
-    if isinstance(answer, tuple) and [type(part) for part in answer] == [int, int]:
-        answer = f"{answer[0]},{answer[1]}"  # Python reads a decimal comma as a pair
-    elif isinstance(answer, list | np.ndarray) and np.size(answer) == 1:
-        answer = np.ravel(answer)[0]
-    match = re.match(NUMBER, "".join(str(answer).lower().split()).replace("−", "-"))
+    match = re.match(NUMBER, "".join(as_typed(answer).lower().split()).replace("−", "-"))
     if not match:
         return None
     top, bottom = (float(part.replace(",", ".")) for part in (match[1], match[3] or "1"))

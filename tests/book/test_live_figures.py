@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from scripts.browser import pages, settle
 
-WITH_FIGURES = [name for name in pages() if not name.startswith("appendices/")]
+WITH_FIGURES = [name for name in pages() if name.startswith(("index", "chapters/"))]
 each_page = pytest.mark.parametrize("name", WITH_FIGURES)
 CONTROLS = "[role=slider], select, input[type=checkbox]"
 
