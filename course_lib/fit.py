@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.inputs import Problem, prepare
+from course_lib.inputs import Observed, prepare
 from course_lib.models.groups import Array, Groups, blocks
 from course_lib.models.plug_in import Moments, PlugIn, Reml, Stein
 from course_lib.models.posterior import Posterior
@@ -88,13 +89,30 @@ def shrink(
     """
     if method not in _MODELS:
         raise ValueError(f"method is {method!r}. Choose one of {', '.join(map(repr, _MODELS))}.")
-    problem = prepare(y, variance, se, covariates, target, method)
-    (z, V, X), (model, width) = problem.groups, _MODELS[method]
+    observed, (z, V, X) = prepare(y, variance, se, covariates, target, method)
+    model, width = _MODELS[method]
     parts = [
         (rows, model(Groups(z[rows], V[rows], X)))
         for rows in blocks(len(z), width * z.shape[1] * max(len(X), 1))
     ]
-    return Fit(method, problem, parts)
+    return Fit(method, observed, parts)
+
+
+class Model(Protocol):
+    """What a ``Fit`` asks of a model: arrays of shape (sets, k), or (sets, 1) for A."""
+
+    @property
+    def estimate(self) -> Array: ...
+    @property
+    def variance(self) -> Array: ...
+    @property
+    def shrinkage(self) -> Array: ...
+    @property
+    def prior_mean(self) -> Array: ...
+    @property
+    def prior_variance(self) -> Array: ...
+    def interval(self, tail: float, extra_variance: Array) -> Array:
+        """The lower and upper ends, stacked, that leave out ``tail`` on each side."""
 
 
 class Interval(NamedTuple):
@@ -112,21 +130,20 @@ class Fit:
     for and handed out as a fresh copy, so nothing done to it can change the fit.
     """
 
-    method: Method
-    _problem: Problem
-    _parts: list[tuple[slice, PlugIn | Posterior]]
+    method: str
+    _data: Observed
+    _parts: Sequence[tuple[slice, Model]]
 
     def _gather(self, name: str) -> Array:
         return np.concatenate([getattr(part, name) for _, part in self._parts])
 
     def _in_data_units(self, values: Array, name: str) -> Any:
-        problem = self._problem
-        return problem.layout.label(problem.origin + problem.unit * values, name)
+        return self._data.layout.label(self._data.origin + self._data.unit * values, name)
 
     @property
     def observed(self) -> Any:
         """The averages :math:`y_i`."""
-        return self._problem.layout.label(self._problem.y.copy(), "observed")
+        return self._data.layout.label(self._data.y.copy(), "observed")
 
     @property
     def estimate(self) -> Any:
@@ -136,13 +153,13 @@ class Fit:
     @property
     def sd(self) -> Any:
         r"""The uncertainty about each :math:`\theta_i`, as a standard deviation."""
-        sd = self._problem.unit * np.sqrt(self._gather("variance"))
-        return self._problem.layout.label(sd, "sd")
+        sd = self._data.unit * np.sqrt(self._gather("variance"))
+        return self._data.layout.label(sd, "sd")
 
     @property
     def shrinkage(self) -> Any:
         """:math:`B_i`, from 0 (left alone) to 1 (pooled); for ``"bayes"``, its posterior mean."""
-        return self._problem.layout.label(self._gather("shrinkage"), "shrinkage")
+        return self._data.layout.label(self._gather("shrinkage"), "shrinkage")
 
     @property
     def prior_mean(self) -> Any:
@@ -152,8 +169,8 @@ class Fit:
     @property
     def prior_variance(self) -> Any:
         """:math:`A`, one for each data set; for ``"bayes"``, its posterior median."""
-        A = self._problem.unit**2 * self._gather("prior_variance")
-        return self._problem.layout.label_sets(A, "prior_variance")
+        A = self._data.unit**2 * self._gather("prior_variance")
+        return self._data.layout.label_sets(A, "prior_variance")
 
     def interval(self, level: float = 0.95, extra_variance: ArrayLike = 0.0) -> Interval:
         r"""Return ``(low, high)``, an equal-tailed interval for each :math:`\theta_i`.
@@ -163,7 +180,7 @@ class Fit:
         """
         if not (isinstance(level, Real) and 0 < float(level) < 1):
             raise ValueError(f"level is {level!r}. Give a number between 0 and 1, such as 0.95.")
-        layout, unit = self._problem.layout, self._problem.unit
+        layout, unit = self._data.layout, self._data.unit
         extra = layout.read("extra_variance", extra_variance)
         layout.require(extra >= 0, "extra_variance", extra, "It must be 0 or more.")
         extra = extra.reshape(len(unit), -1) / unit / unit
@@ -175,7 +192,7 @@ class Fit:
         """A row for each group: observed, estimate, sd, the interval's ends, and shrinkage."""
         import pandas as pd
 
-        layout = self._problem.layout
+        layout = self._data.layout
         axes = [pd.RangeIndex(length) for length in layout.shape]
         axes[0] = axes[0] if layout.sets is None else layout.sets
         axes[-1] = axes[-1] if layout.groups is None else layout.groups
@@ -191,12 +208,12 @@ class Fit:
         """Draw each group's average, estimate and interval, and return the matplotlib axes."""
         from course_lib.plots import forest
 
-        if len(self._problem.layout.shape) > 1:
+        if len(self._data.layout.shape) > 1:
             raise ValueError("plot() draws one data set. Fit one row of y, and plot that.")
         return forest(self.table(level), level, ax)
 
     def __repr__(self) -> str:
-        *sets, k = self._problem.layout.shape
+        *sets, k = self._data.layout.shape
         if sets:
             return f"Fit of {np.prod(sets):,} data sets of {k:,} groups, method={self.method!r}"
         head = f"Fit of {k:,} groups, method={self.method!r}, A = {self.prior_variance:.4g}"

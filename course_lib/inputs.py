@@ -12,17 +12,18 @@ MAX_COVARIATES = 200
 MAX_SPAN = 1e30
 
 
-class Problem(NamedTuple):
-    """Checked data: y = origin + unit × groups.y, with one row for each data set."""
+class Observed(NamedTuple):
+    """Checked values, one row for each data set. A model works on (y − origin) / unit."""
 
     layout: Layout
     y: Array
-    groups: Groups
     origin: Array
     unit: Array
 
 
-def prepare(y: Any, variance: Any, se: Any, covariates: Any, target: Any, method: str) -> Problem:
+def prepare(
+    y: Any, variance: Any, se: Any, covariates: Any, target: Any, method: str
+) -> tuple[Observed, Groups]:
     """Raise ``ValueError`` for anything that cannot be fitted."""
     if (variance is None) == (se is None):
         raise ValueError("Give one of variance and se (the square root of the variance).")
@@ -31,7 +32,7 @@ def prepare(y: Any, variance: Any, se: Any, covariates: Any, target: Any, method
     values = numbers("y", y)
     if values.ndim == 0 or values.size == 0:
         raise ValueError("y needs one value for each group, and at least 4 groups.")
-    layout = _layout(values.shape, y, variance, se, target, covariates)
+    layout = layout_of(values.shape, y, variance, se, target, covariates=covariates)
     layout.require_finite("y", values)
 
     name = "variance" if se is None else "se"
@@ -44,7 +45,7 @@ def prepare(y: Any, variance: Any, se: Any, covariates: Any, target: Any, method
         layout.require(noise <= smallest * (1 + 1e-9), name, noise, advice)
 
     k = layout.shape[-1]
-    X = _design(layout, covariates, known_target=target is not None)
+    X = design(layout, covariates, known_target=target is not None)
     # Working from the most precise value, in its standard errors, keeps any scale accurate.
     if target is None:
         rows = values.reshape(-1, k)
@@ -59,12 +60,11 @@ def prepare(y: Any, variance: Any, se: Any, covariates: Any, target: Any, method
     layout.require(abs(z) < MAX_SPAN, "y", values, advice)
     layout.require(V < MAX_SPAN**2, name, noise, advice)
     values, z, V, origin, unit = (a.reshape(-1, a.shape[-1]) for a in (values, z, V, origin, unit))
-    return Problem(layout, values, Groups(z, V, X), origin, unit)
+    return Observed(layout, values, origin, unit), Groups(z, V, X)
 
 
-def _layout(shape: tuple[int, ...], *arguments: Any) -> Layout:
-    """Take labels from the first argument that has one for each group; covariates come last."""
-    *by_group, covariates = arguments
+def layout_of(shape: tuple[int, ...], *by_group: Any, covariates: Any = None) -> Layout:
+    """Take labels from the first argument that has one for each group."""
     for value in by_group:
         if is_pandas(value) and value.shape[-1] == shape[-1]:
             sets = value.index if value.ndim == 2 and value.shape == shape else None
@@ -74,7 +74,7 @@ def _layout(shape: tuple[int, ...], *arguments: Any) -> Layout:
     return Layout(shape)
 
 
-def _design(layout: Layout, covariates: Any, *, known_target: bool) -> Array:
+def design(layout: Layout, covariates: Any, *, known_target: bool = False) -> Array:
     """Orthonormal rows that span the intercept and the covariates."""
     k = layout.shape[-1]
     columns, names = _covariates(layout, covariates)

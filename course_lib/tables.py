@@ -61,7 +61,8 @@ def read(path: Path, expected: Collection[str]) -> Table:
 
         grid = list(_split(text, max(",;\t|", key=fit), path, strict=True))
 
-    filled = [(number, row) for number, row in enumerate(grid, 1) if "".join(row).strip()]
+    # A table copied from a web page may bring its Markdown fence along.
+    filled = [(n, row) for n, row in enumerate(grid, 1) if "".join(row).strip().strip("`")]
     if not filled:
         raise ValueError(f"{path.name} is empty.")
     usual = Counter(likeness(row)[1] for _, row in filled[:_TOP]).most_common(1)[0][0]

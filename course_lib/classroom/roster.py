@@ -93,5 +93,5 @@ def _aliases(values: list[str]) -> list[str]:
     for value in values:
         forms.add(value.partition("@")[0])
         forms.add(" ".join(value.split(",")[::-1]))
-        forms.add(" ".join(value.rsplit(" ", 1)[::-1]))
+        forms.add(" ".join(value.rsplit(maxsplit=1)[::-1]))
     return sorted({squash(form) for form in forms} - {""})

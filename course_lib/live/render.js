@@ -132,7 +132,8 @@ function point(el, view, event) {
   let nearest;
   if (view) {
     const corner = view.svg.getBoundingClientRect();
-    const [x, y] = [event.clientX - corner.left, event.clientY - corner.top];
+    const scale = view.width / corner.width; // slides enlarge the figure
+    const [x, y] = [(event.clientX - corner.left) * scale, (event.clientY - corner.top) * scale];
     const far = (dot) => Math.hypot(dot.x - x, dot.y - y);
     nearest = view.named.filter((dot) => far(dot) < 24).sort((a, b) => far(a) - far(b))[0];
   }

@@ -9,7 +9,7 @@ function show() {
   const slide = slides[current() - 1];
   for (const other of slides) other.hidden = other !== slide;
   counter.textContent = `${current()} of ${slides.length}`;
-  const scale = Math.min(innerWidth / (slide.offsetWidth + 16), (innerHeight - 56) / slide.offsetHeight);
+  const scale = Math.min((0.92 * innerWidth) / slide.offsetWidth, (innerHeight - 56) / slide.offsetHeight);
   slide.style.scale = Math.min(scale, 2.4);
 }
 
