@@ -18,7 +18,8 @@ y = teams.article_early_points / n
 V = (teams.article_early_squares - n * y**2).sum() / (n - 1).sum() / 10
 print(course_lib.__file__, round(course_lib.shrink(y, V, method="stein").estimate["Miami"], 3))
 from course_lib.cli import main
-main(["lab", "--no-launch"], standalone_mode=False)
+for command in ["lab --no-launch", "assign stein-rule --out hw", "grade hw hw/key --out g.csv"]:
+    main(command.split(), standalone_mode=False)
 from course_lib.figures.big_picture import early_and_late
 early_and_late().widget()
 """
@@ -57,4 +58,5 @@ def test_installed_package(route, tmp_path):
         sys.executable, "-c", EXAMPLE, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}
     )
     assert (tmp_path / "stein-notebooks" / "intervals.ipynb").exists()
+    assert "steins-paradox,2,2,2,ok" in (tmp_path / "g.csv").read_text()
     assert out.split()[:2] == [str(site / "course_lib" / "__init__.py"), "93.327"]

@@ -58,13 +58,16 @@ def read_roster(path: Path) -> Roster:
     numbered = [
         (number, row)
         for number, row in zip(table.numbers, table.rows, strict=True)
-        if not (canvas and row[present(["student"])[0]].casefold() in ("", "points possible"))
+        if not (canvas and tables.fold(row[present(["student"])[0]]) in ("", "points possible"))
     ]
     rows = [row for _, row in numbered]
     if not 0 < len(rows) <= MAX_STUDENTS:
         raise ValueError(f"{path.name} lists {len(rows)} students; it needs 1 to {MAX_STUDENTS}.")
     columns = present(["id", *_IDENTIFIERS] if canvas else _IDENTIFIERS)
-    options = {table.headings[i]: [row[i] for row in rows] for i in columns}
+    # A spreadsheet may have turned the identifier 101 into 101.0.
+    options = {
+        table.headings[i]: [re.sub(r"^(\d+)\.0$", r"\1", row[i]) for row in rows] for i in columns
+    }
     for given, surname in zip(present(_GIVEN_NAMES), present(_SURNAMES), strict=False):
         options["first and last name"] = [f"{row[given]} {row[surname]}".strip() for row in rows]
     if not options:
