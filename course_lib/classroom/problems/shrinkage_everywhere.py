@@ -1,0 +1,90 @@
+"""Assessment problems for "Where else is this hiding?"."""
+
+import numpy as np
+
+from course_lib.classroom.problems import Problem, Sample, sample
+from course_lib.exercises import Mistake
+from course_lib.row_examples import MARGIN_SEASONS, margins, regulars
+
+
+def _games(rng: np.random.Generator) -> Sample:
+    season = int(rng.choice(MARGIN_SEASONS))
+    teams, X, z = margins(season)
+    some = rng.choice(len(teams), 5, replace=False)
+    among = abs(X[:, some]).sum(1) == 2
+    X = X[among][:, some]
+    about = f"Games among {', '.join(teams[some])} (0 to 4) in the season that ended in {season}"
+    return sample(about, home=X.argmax(1), away=X.argmin(1), margin=z[among])
+
+
+def _batters(rng: np.random.Generator) -> Sample:
+    rows = rng.choice(regulars(), 15, replace=False)
+    about = "Home runs per 100 at-bats for 15 batters, in 2017, 2018 and 2019"
+    return sample(about, first=rows[:, 7], second=rows[:, 8], third=rows[:, 9])
+
+
+PROBLEMS = [
+    Problem(
+        name="your-best-rating",
+        title="Rate five teams",
+        level=3,
+        minutes=10,
+        prompt="""
+            In each game, team `home` beat team `away` by `margin` points. A game's luck has a
+            standard deviation of 13 points, and true ratings have one of 5. Take home advantage
+            to be exactly 2 points, so fit no intercept. With the penalty that makes ridge the
+            posterior mean, what is the highest rating?
+        """,
+        hint="Take the home advantage off each margin, and build a column for each team.",
+        explanation="The penalty is the ratio of the two variances, added to the diagonal of X'X.",
+        draw=_games,
+        solution="""\
+X = np.eye(5)[home] - np.eye(5)[away]
+penalty = 13**2 / 5**2
+ratings = np.linalg.solve(X.T @ X + penalty * np.eye(5), X.T @ (margin - 2))
+your_best_rating = ratings.max()""",
+        decimals=4,
+        mistakes=[
+            Mistake(
+                "standard error for variance",
+                "13**2 / 5**2",
+                "13 / 5",
+                "You divided the standard deviations. The penalty is a ratio of variances.",
+            ),
+            Mistake("penalty upside down", "13**2 / 5**2", "5**2 / 13**2", "Invert your ratio."),
+        ],
+    ),
+    Problem(
+        name="your-shrunk-covariance",
+        title="Shrink a covariance",
+        level=3,
+        minutes=10,
+        prompt="""
+            `first`, `second` and `third` are three columns of a table of batters. Shrink their
+            3 by 3 covariance matrix by Ledoit and Wolf's rule, with divisor $n$ throughout. What
+            is the shrunk covariance of `first` with `third`?
+        """,
+        hint="Each entry is an average of products. Off the diagonal, the target is zero.",
+        explanation="B is the entries' mean sampling variance over their mean squared distance "
+        "from the target.",
+        draw=_batters,
+        solution="""\
+x = np.column_stack([first, second, third])
+x = x - x.mean(axis=0)
+products = x[:, :, None] * x[:, None, :]
+C = products.mean(axis=0)
+V = products.var(axis=0).mean() / len(x)
+B = min(1, V / np.mean((C - np.diag(C).mean() * np.eye(3)) ** 2))
+your_shrunk_covariance = (1 - B) * C[0, 2]""",
+        decimals=4,
+        mistakes=[
+            Mistake("B for 1 − B", "(1 - B) * C", "B * C", "You kept the share that is given up."),
+            Mistake(
+                "σ² for σ²/n",
+                " / len(x)",
+                "",
+                "You used the variance of one product, but each entry is an average of many.",
+            ),
+        ],
+    ),
+]

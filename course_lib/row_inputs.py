@@ -1,0 +1,74 @@
+"""Check data that come as raw rows, one for each observation, and not as averages."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from course_lib.labels import Layout, _reorder, is_pandas, numbers
+from course_lib.models.groups import Array
+
+#: The most columns, and the most rows × columns², that one decomposition takes.
+MAX_COLUMNS, MAX_WORK = 2000, 10**10
+#: Sizes whose squares, and ratios of squares, still fit in a float.
+SMALLEST, LARGEST = 1e-75, 1e75
+
+
+class Table(NamedTuple):
+    values: Array  #: (rows, columns)
+    names: Any  #: the columns' pandas labels, if they had any
+
+    def label(self, values: Array, name: str) -> Any:
+        """Hand back one value for each column."""
+        return Layout(values.shape, self.names).label(values, name)
+
+
+def read_response(y: Any) -> Array:
+    values = numbers("y", y)
+    if values.ndim != 1 or len(values) < 3:
+        raise ValueError(f"y has shape {values.shape}. Give one value a row, and at least 3 rows.")
+    return read_table("y", y).values[:, 0]
+
+
+def in_order_of(y: Any, name: str, value: Any) -> Any:
+    """Match a pandas argument's rows to those of ``y`` by label."""
+    if is_pandas(y) and is_pandas(value):
+        return _reorder(name, value, y.index, 0, "row")
+    return value
+
+
+def read_table(name: str, value: Any, rows: int | None = None) -> Table:
+    """Read finite numbers with a row for each observation. A flat sequence is one column."""
+    values = numbers(name, value)
+    if values.ndim not in (1, 2) or values.size == 0 or rows not in (None, len(values)):
+        each = "observation" if rows is None else f"of the {rows} values of y"
+        raise ValueError(f"{name} has shape {values.shape}. Give one row for each {each}.")
+    flat, values = values.ndim == 1, values.reshape(len(values), -1)
+    n, p = values.shape
+    if p > MAX_COLUMNS or n * p * p > MAX_WORK:
+        raise ValueError(
+            f"{name} has {n:,} rows and {p:,} columns; the limits are {MAX_COLUMNS:,} columns "
+            f"and {MAX_WORK:.0e} for rows × columns². Drop some columns."
+        )
+    names = None
+    if is_pandas(value):
+        names = value.to_frame().columns if flat else value.columns
+    if not np.isfinite(values).all():
+        t, j = np.argwhere(~np.isfinite(values))[0]
+        where = f"row '{value.index[t]}'" if is_pandas(value) else f"row {t}"
+        where += "" if flat else f" of column {j if names is None else repr(names[j])}"
+        shown = "missing" if np.isnan(values[t, j]) else values[t, j]
+        raise ValueError(f"{name} is {shown} in {where}. Give a finite value or drop the row.")
+    return Table(values, names)
+
+
+def unit_of(name: str, values: Array) -> float:
+    """The widest range of any column, by which to divide so that any scale is accurate."""
+    unit = float(np.max(values.max(0) / 2 - values.min(0) / 2)) * 2
+    if unit == 0:
+        raise ValueError(f"{name} is the same in every row. Give values that vary.")
+    if not SMALLEST < unit < LARGEST:
+        raise ValueError(
+            f"{name} has a range of {unit:g}, outside {SMALLEST:g} to {LARGEST:g}. "
+            "Change its units."
+        )
+    return unit
