@@ -1,0 +1,78 @@
+"""Batters beside their later seasons, and NBA teams game by game. These need NumPy alone."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from course_lib import Fit, shrink
+from course_lib.datasets import columns
+from course_lib.models.groups import Array
+
+#: Every full season that is followed by another; 2020 was cut short.
+YEARS = (2015, 2016, 2017, 2018, 2021, 2022, 2023)
+#: Those of them in which pitchers batted, and batted again the year after.
+PITCHER_YEARS = YEARS[:4]
+
+
+@dataclass(frozen=True)
+class Batters:
+    """One season's averages, in points: a .300 hitter has 300."""
+
+    names: Array
+    y: Array
+    at_bats: Array
+    pitcher: Array
+    later: Array  #: 0 for a player who did not bat then, and so has no weight
+    later_at_bats: Array
+
+    @property
+    def sigma2(self) -> float:
+        """The variance of one at-bat, from the pooled rate."""
+        pooled = float(np.average(self.y, weights=self.at_bats))
+        return pooled * (1000 - pooled)
+
+    @property
+    def V(self) -> Array:
+        return self.sigma2 / self.at_bats
+
+    @cached_property
+    def fit(self) -> Fit:
+        return shrink(self.y, self.V)
+
+    def only(self, chosen: Array) -> "Batters":
+        fields = self.names, self.y, self.at_bats, self.pitcher, self.later, self.later_at_bats
+        return Batters(*(values[chosen] for values in fields))
+
+
+def batters(year: int, *, ahead: int = 1) -> Batters:
+    """Everyone who batted in ``year``, with his record ``ahead`` seasons later."""
+    table = columns("mlb_batting_2015_2024")
+    now, then = (np.flatnonzero(table["season"] == season) for season in (year, year + ahead))
+    if not (len(now) and len(then)):
+        raise ValueError(f"year is {year} and ahead is {ahead}. Keep both within 2015 to 2024.")
+    at_bats, average = table["at_bats"], 1000 * table["hits"] / table["at_bats"]
+    rows = dict(zip(table["player_id"][then], then, strict=True))
+    again = np.array([rows.get(player, -1) for player in table["player_id"][now]])
+    later = (np.where(again >= 0, values[again], 0) for values in (average, at_bats))
+    pitcher = table["pitcher"][now] == 1
+    return Batters(table["name"][now], average[now], at_bats[now], pitcher, *later)
+
+
+def regulars(year: int, *, ahead: int = 1) -> Batters:
+    """The batters who had at least 300 at-bats in ``year``, whatever happened to them next."""
+    everyone = batters(year, ahead=ahead)
+    return everyone.only(everyone.at_bats >= 300)
+
+
+def nba_scores() -> dict[int, Array]:
+    """For each recent season, a row of scores for each team, in the order in which they came."""
+    games = columns("nba_games_recent")
+    season, date = np.tile(games["season"], 2), np.tile(games["date"], 2)
+    team = np.concatenate([games["home"], games["away"]])
+    order = np.lexsort((date, team))
+    points = np.concatenate([games["home_points"], games["away_points"]])[order]
+    return {
+        year: points[season[order] == year].reshape(30, -1).astype(float)
+        for year in np.unique(season).tolist()
+    }
