@@ -1,0 +1,258 @@
+"""Markov chain Monte Carlo for normal means, and the diagnostics that go with it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_lib import mcmc_inputs as checks
+from course_lib.fit import Fit
+from course_lib.inputs import Observed, layout_of, prepare
+from course_lib.labels import numbers
+from course_lib.models import blocked, convergence
+from course_lib.models.draws import Draws, Run
+from course_lib.models.gibbs import own_sigmas, three_levels
+from course_lib.models.groups import Array, blocks
+from course_lib.models.variance_prior import VariancePrior
+
+__all__ = ["SampledFit", "VariancePrior", "ess", "gibbs", "gibbs_nested", "gibbs_sigmas", "rhat"]
+
+_FLAT, _FLAT_IN_LOG = VariancePrior(-2), VariancePrior(0)
+_VARIANCES = {"A", "C", "sigma2"}
+_ONE_FOR_EACH_SET = {"mu", "A", "lambda", "C"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SampledFit(Fit):
+    """A :class:`~course_lib.Fit` that summarises draws from the posterior, and keeps them."""
+
+    _draws: Draws
+    _chains: int
+
+    def draws(self, name: str) -> Array:
+        """The draws of one unknown, such as ``"theta"``, ``"mu"`` or ``"A"``, as a new array.
+
+        The axes are chains, draws, any data sets, and last any groups, in the order of ``y``.
+        """
+        if name not in self._draws.values:
+            raise ValueError(f"name is {name!r}. Choose from {', '.join(self._draws.values)}.")
+        values, (layout, _, origin, unit) = self._draws.values[name].swapaxes(0, 1), self._data
+        values = values * unit * unit if name in _VARIANCES else origin + unit * values
+        nested_mu = name == "mu" and "C" in self._draws.values
+        last = () if name in _ONE_FOR_EACH_SET and not nested_mu else values.shape[-1:]
+        return values.reshape(self._chains, -1, *layout.shape[:-1], *last)
+
+
+def _fit(method: str, observed: Observed, draws: Draws, run: Run) -> SampledFit:
+    return SampledFit(method, observed, [(slice(None), draws)], draws, run.chains)
+
+
+def gibbs(
+    y: ArrayLike,
+    variance: ArrayLike | None = None,
+    *,
+    se: ArrayLike | None = None,
+    prior: VariancePrior = _FLAT,
+    chains: int = 4,
+    draws: int = 1000,
+    warmup: int = 20,
+    rng: np.random.Generator | int,
+) -> SampledFit:
+    r"""Sample the posterior of :math:`y_i \sim N(\theta_i, V_i)`, :math:`\theta_i \sim N(\mu, A)`.
+
+    Each sweep is one block: :math:`A` by a Metropolis step with the rest integrated out, then
+    :math:`\mu` and :math:`\theta` exactly. Draws are nearly independent, even close to
+    :math:`A = 0`. With the default prior, the posterior is the one that ``shrink`` computes.
+
+    Parameters
+    ----------
+    y, variance, se
+        As for :func:`~course_lib.shrink`. Leading axes of ``y`` are separate data sets.
+    prior
+        The prior on :math:`A`, flat by default. The prior on :math:`\mu` is always flat.
+    chains, draws, warmup
+        Each chain discards ``warmup`` sweeps and keeps the next ``draws``.
+    rng
+        A NumPy generator, or a seed for one.
+
+    Raises
+    ------
+    ValueError
+        For data that ``shrink`` refuses, or a posterior that is improper or within half a degree
+        of freedom of it. It is proper when ``df + k > 1``, and ``squares > 0`` or ``df < 0``.
+        A call draws at most 50 million values of :math:`\theta`, in at most 200,000 sweeps.
+
+    Examples
+    --------
+    >>> fit = gibbs([28, 8, -3, 7, -1, 1, 18, 12], se=[15, 10, 16, 11, 9, 11, 10, 18], rng=1)
+    >>> fit.draws("theta").shape
+    (4, 1000, 8)
+    >>> print(f"{fit.estimate[1]:.0f}, R-hat {rhat(fit.draws('A')):.2f}")
+    8, R-hat 1.00
+    """
+    observed, (z, V, _) = prepare(y, variance, se, None, None, "gibbs")
+    run = checks.read_run(chains, draws, warmup, rng, z.size)
+    on_A = checks.spread_prior("prior", prior, observed.unit, z.shape[1] - 1)
+    return _fit("gibbs", observed, blocked.sample(z, V, on_A, run), run)
+
+
+def gibbs_sigmas(
+    y: ArrayLike,
+    *,
+    sd: ArrayLike,
+    n: ArrayLike,
+    prior: VariancePrior = _FLAT,
+    sigma_prior: VariancePrior = _FLAT_IN_LOG,
+    chains: int = 4,
+    draws: int = 1000,
+    warmup: int = 200,
+    rng: np.random.Generator | int,
+) -> SampledFit:
+    r"""Like :func:`gibbs`, with :math:`V_i = \sigma_i^2/n_i` and each :math:`\sigma_i` unknown.
+
+    The draws include ``"sigma2"``.
+
+    Parameters
+    ----------
+    y, sd, n
+        The mean, standard deviation (with divisor :math:`n_i - 1`) and number of each group's
+        observations. For a single observation, give an ``sd`` of 0.
+    sigma_prior
+        The prior on each :math:`\sigma_i^2`. The default leaves each group to its own data.
+        ``VariancePrior(m, m * pooled)`` adds ``m`` imaginary observations at a pooled variance,
+        and usually predicts better.
+
+    Raises
+    ------
+    ValueError
+        As for :func:`gibbs`, or if ``sigma_prior`` leaves some group with no degrees of freedom
+        or no spread, which makes the posterior improper.
+
+    Examples
+    --------
+    >>> fit = gibbs_sigmas([90, 96, 99, 104, 110], sd=[6, 9, 10, 11, 15], n=10, rng=1)
+    >>> bool(fit.shrinkage[0] < fit.shrinkage[-1])
+    True
+    """
+    values = numbers("y", y)
+    if values.ndim == 0 or values.size == 0:
+        raise ValueError("y needs one value for each group, and at least 4 groups.")
+    layout = layout_of(values.shape, y, sd, n)
+    layout.require_finite("y", values)
+    s, count = layout.read("sd", sd), layout.read("n", n)
+    layout.require(s >= 0, "sd", s, "It must be 0 or more.")
+    layout.require((count >= 1) & (count % 1 == 0), "n", count, "Give a whole number, 1 or more.")
+    checks.check_prior("sigma_prior", sigma_prior)
+    advice = "That leaves the posterior improper, or nearly. Give sigma_prior positive {}."
+    df = count - 1 + sigma_prior.df
+    layout.require(df >= checks.MARGIN, "n", count, advice.format("df and squares"))
+    root = np.hypot(s * np.sqrt(count - 1), np.sqrt(sigma_prior.squares))
+    layout.require(root > 0, "sd", s * (count > 1), advice.format("squares"))
+
+    observed, (z, _, _) = prepare(y, None, root / np.sqrt(df * count), None, None, "gibbs")
+    observed, unit = observed._replace(layout=layout), observed.unit
+    run = checks.read_run(chains, draws, warmup, rng, z.size)
+    on_A = checks.spread_prior("prior", prior, unit, z.shape[1] - 1)
+    on_sigma = checks.in_units("sigma_prior", sigma_prior, unit)
+    count = count.reshape(z.shape)
+    squares = (count - 1) * (s.reshape(z.shape) / unit) ** 2
+    return _fit("gibbs_sigmas", observed, own_sigmas(z, count, squares, on_A, on_sigma, run), run)
+
+
+def gibbs_nested(
+    y: ArrayLike,
+    variance: ArrayLike | None = None,
+    *,
+    se: ArrayLike | None = None,
+    parents: ArrayLike,
+    prior: VariancePrior = _FLAT,
+    top_prior: VariancePrior = _FLAT,
+    chains: int = 4,
+    draws: int = 1000,
+    warmup: int = 200,
+    rng: np.random.Generator | int,
+) -> SampledFit:
+    r"""Like :func:`gibbs`, with a third level for groups that come in families.
+
+    A group with parent :math:`s` has :math:`\theta_i \sim N(\mu_s, A)`, and
+    :math:`\mu_s \sim N(\lambda, C)`. The draws include ``"lambda"`` and ``"C"``, and ``"mu"``
+    has a last axis for the parents, in sorted order.
+
+    Parameters
+    ----------
+    parents
+        A label for each group, such as a team's season or a school's district.
+    top_prior
+        The prior on :math:`C`. The flat default needs 4 parents. That on :math:`\lambda` is flat.
+
+    Raises
+    ------
+    ValueError
+        As for :func:`gibbs`, for either prior. A negative ``df`` in ``top_prior`` uses up that
+        many of the groups that ``prior`` counts on.
+
+    Examples
+    --------
+    >>> y = np.arange(24.0)
+    >>> gibbs_nested(y, 4.0, parents=y // 4, draws=50, rng=1).draws("mu").shape
+    (4, 50, 6)
+    """
+    observed, (z, V, _) = prepare(y, variance, se, None, None, "gibbs")
+    run = checks.read_run(chains, draws, warmup, rng, z.size)
+    parent = checks.read_parents(observed.layout, parents)
+    on_C = checks.spread_prior("top_prior", top_prior, observed.unit, int(parent.max()))
+    on_A = checks.spread_prior("prior", prior, observed.unit, z.shape[1] - 1 + min(on_C.df, 0))
+    return _fit("gibbs_nested", observed, three_levels(z, V, parent, on_A, on_C, run), run)
+
+
+def rhat(draws: ArrayLike) -> Any:
+    r"""Rank-normalised split :math:`\hat R`, which should be below 1.01.
+
+    It is :math:`\sqrt{\text{variance over all chains} / \text{variance within one}}`, for the
+    normal scores of half-chains or of their distances from the median, whichever is worse
+    (Vehtari and others, 2021).
+
+    ``draws`` has axes (chains, draws, ...), at least 4 draws and at most 20 million values. The
+    result has the remaining axes. Missing or constant draws raise ``ValueError``.
+
+    Examples
+    --------
+    >>> noise = np.random.default_rng(1).normal(size=(2, 1000))
+    >>> print(f"{rhat(noise):.1f} {rhat(noise + [[0], [2]]):.1f}")
+    1.0 1.5
+    """
+    return _diagnose(convergence.split_rhat, draws)
+
+
+def ess(draws: ArrayLike) -> Any:
+    r"""The bulk effective sample size, :math:`N / (1 + 2\sum_t \rho_t)`.
+
+    It says how many independent draws these :math:`N` are worth, from the autocorrelations
+    :math:`\rho_t` of their normal scores. ``draws`` is as for :func:`rhat`.
+
+    Examples
+    --------
+    >>> noise = np.random.default_rng(1).normal(size=(4, 1000))
+    >>> round(ess(noise.repeat(5, axis=1)) / 1000)
+    4
+    """
+    return _diagnose(convergence.bulk_ess, draws)
+
+
+def _diagnose(statistic: Callable[[Array], Array], draws: ArrayLike) -> Any:
+    values = numbers("draws", draws)
+    if values.ndim < 2 or values.shape[1] < 4 or not values.size:
+        raise ValueError(
+            f"draws has shape {values.shape}. Give a row for each chain, of 4 draws or more."
+        )
+    x = np.moveaxis(values.reshape(*values.shape[:2], -1), -1, 0)
+    for fine, problem in (
+        (np.isfinite(x).all((1, 2)), "is missing or infinite"),
+        (x.max((1, 2)) > x.min((1, 2)), "never changes"),
+    ):
+        if not fine.all():
+            raise ValueError(f"draws {problem} for quantity {fine.argmin()}. Check the sampler.")
+    result = np.concatenate([statistic(x[some]) for some in blocks(len(x), x[0].size)])
+    return result.reshape(values.shape[2:]) if values.ndim > 2 else float(result[0])

@@ -1,0 +1,78 @@
+"""What a sampler is asked for, and summaries of what it hands back."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from course_lib.models.groups import Array
+from course_lib.models.roots import solve
+
+
+class Run(NamedTuple):
+    """Each chain makes ``warmup`` sweeps that are thrown away, then ``draws`` that are kept."""
+
+    chains: int
+    draws: int
+    warmup: int
+    rng: np.random.Generator
+
+
+@dataclass(frozen=True)
+class Draws:
+    """Arrays of shape (sets, chains × draws, values). An axis of length 1 is shared."""
+
+    values: dict[str, Array]
+    V: Array
+    target: Array  #: what each θ_i is shrunk toward
+
+    @cached_property
+    def estimate(self) -> Array:
+        return self.values["theta"].mean(1)
+
+    @cached_property
+    def variance(self) -> Array:
+        return self.values["theta"].var(1, ddof=1)
+
+    @property
+    def shrinkage(self) -> Array:
+        return (self.V / (self.V + self.values["A"])).mean(1)
+
+    @property
+    def prior_mean(self) -> Array:
+        return np.broadcast_to(self.target.mean(1), self.estimate.shape)
+
+    @property
+    def prior_variance(self) -> Array:
+        return np.median(self.values["A"], axis=1)
+
+    def interval(self, tail: float, extra_variance: Array) -> Array:
+        """Quantiles of the draws, blurred by normal noise where there is extra variance."""
+        theta = np.sort(self.values["theta"].transpose(0, 2, 1).copy())
+        # The j-th smallest of n draws has on average j/(n + 1) of the posterior below it.
+        n = theta.shape[-1]
+        j, part = divmod(max(tail * (n + 1) - 1, 0), 1)
+        j = int(j)
+        ends = (1 - part) * theta[..., [j, -1 - j]] + part * theta[..., [j + 1, -2 - j]]
+        ends = np.moveaxis(ends, -1, 0)
+        noisy = extra_variance > 0
+        if noisy.any():
+            sd = np.sqrt(self.variance + extra_variance)[noisy]
+            mean, noise = self.estimate[noisy], np.sqrt(extra_variance[noisy]) / sd
+            centres = (theta[noisy] - mean[:, None]) / sd[:, None]
+            ends[0][noisy] = mean + sd * _lower_quantile(tail, centres, noise)
+            ends[1][noisy] = mean - sd * _lower_quantile(tail, -centres, noise)
+        return ends
+
+
+def _lower_quantile(tail: float, centres: Array, noise: Array) -> Array:
+    """A quantile of each row's equal mixture of normals, which has mean 0 and variance 1."""
+    from scipy.special import ndtr, ndtri
+
+    def gap(x: Array) -> tuple[Array, Array]:
+        z = (x[:, None] - centres) / noise[:, None]
+        return ndtr(z).mean(-1) - tail, np.exp(-z * z / 2).mean(-1) / noise / np.sqrt(2 * np.pi)
+
+    reach = np.full(len(noise), tail**-0.5)  # Chebyshev's inequality brackets the answer
+    return solve(gap, np.full(len(noise), ndtri(tail)), -reach, reach, 1e-6)
