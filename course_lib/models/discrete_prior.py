@@ -1,0 +1,110 @@
+"""Bayes' rule under normal noise, for a prior that puts its weight on a few values."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from course_lib.models.groups import Array
+
+
+class Prior(NamedTuple):
+    """A true mean equals ``atoms[j]`` with probability ``weights[j]``. The atoms are in order."""
+
+    atoms: Array
+    weights: Array
+
+
+def log_density(y: Array, V: Array | float, prior: Prior) -> Array:
+    """log f(y), where f(y) = Σ_j g_j N(y; a_j, V) is the density of an average."""
+    terms = _log_terms(y, V, prior)
+    top = terms.max(-1)
+    total = np.exp(terms - top[..., None]).sum(-1)
+    return np.asarray(top + np.log(total / np.sqrt(2 * np.pi * V)))
+
+
+def posterior(y: Array, V: Array | float, prior: Prior) -> Array:
+    """P(θ = a_j | y), with the atoms on a new last axis."""
+    terms = _log_terms(y, V, prior)
+    terms = np.exp(terms - terms.max(-1, keepdims=True))
+    return np.asarray(terms / terms.sum(-1, keepdims=True))
+
+
+def _log_terms(y: Array, V: Array | float, prior: Prior) -> Array:
+    z = np.subtract.outer(y, prior.atoms) / np.sqrt(V)[..., None]
+    return np.asarray(np.log(prior.weights) - z * z / 2)
+
+
+def tweedie(y: Array, V: Array | float, prior: Prior) -> Array:
+    """Tweedie's formula, E[θ | y] = y + V f′(y)/f(y)."""
+    # Each bell curve's log slope, weighted by its share of f.
+    slopes = -np.subtract.outer(y, prior.atoms) / np.asarray(V)[..., None]
+    return np.asarray(y + V * np.vecdot(posterior(y, V, prior), slopes))
+
+
+def local_fdr(y: Array, V: Array | float, prior: Prior, low: float, high: float) -> Array:
+    """P(low ≤ θ ≤ high | y): the chance that a group is null, when that range is the null."""
+    null = (low <= prior.atoms) & (prior.atoms <= high)
+    return np.asarray(posterior(y, V, prior)[..., null].sum(-1).clip(max=1))
+
+
+@dataclass(frozen=True)
+class GivenPrior:
+    """One data set's posteriors, with the prior taken as known. Arrays have shape (1, k)."""
+
+    y: Array
+    V: Array
+    prior: Prior
+
+    @cached_property
+    def _chances(self) -> Array:
+        return posterior(self.y, self.V, self.prior)
+
+    @cached_property
+    def estimate(self) -> Array:
+        return np.asarray(self._chances @ self.prior.atoms)
+
+    @cached_property
+    def variance(self) -> Array:
+        gaps = np.subtract.outer(self.estimate, self.prior.atoms)
+        return np.asarray(np.vecdot(self._chances, gaps**2))
+
+    @property
+    def shrinkage(self) -> Array:
+        """One minus the slope of the estimate against y, which for a normal prior is B."""
+        return 1 - self.variance / self.V
+
+    @property
+    def prior_mean(self) -> Array:
+        return np.full(self.y.shape, self.prior.weights @ self.prior.atoms)
+
+    @property
+    def prior_variance(self) -> Array:
+        atoms, weights = self.prior
+        return np.full((1, 1), weights @ (atoms - weights @ atoms) ** 2)
+
+    def interval(self, tail: float, extra_variance: Array) -> Array:
+        """The quantiles that leave out at most ``tail`` on each side."""
+        atoms, sd = self.prior.atoms, np.sqrt(extra_variance)
+        low = _lower_quantile(tail, atoms, self._chances, sd)
+        high = -_lower_quantile(tail, -atoms[::-1], self._chances[..., ::-1], sd)
+        return np.stack([low, high])
+
+
+def _lower_quantile(tail: float, atoms: Array, chances: Array, sd: Array) -> Array:
+    """A quantile of an atom drawn with these chances, plus normal noise that may have sd 0."""
+    ends = atoms[np.argmax(chances.cumsum(-1) > tail, -1)]
+    noisy = sd > 0
+    if noisy.any():
+        from scipy.special import ndtr, ndtri
+
+        # Bisection, since the distribution function is flat between atoms that are far apart.
+        chances, sd, atom = chances[noisy], sd[noisy], ends[noisy]
+        low, high = atoms[0] + ndtri(tail) * sd, atom + 9 * sd
+        while (high - low > 1e-10 * sd + 1e-15 * abs(high)).any():
+            middle = (low + high) / 2
+            below = np.vecdot(chances, ndtr((middle[:, None] - atoms) / sd[:, None])) < tail
+            low, high = np.where(below, middle, low), np.where(below, high, middle)
+        ends[noisy] = (low + high) / 2
+    return np.asarray(ends)

@@ -1,0 +1,60 @@
+"""Two real populations large enough to show their shape. They need NumPy alone."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from course_lib.datasets import columns
+from course_lib.models.groups import Array
+
+#: The seasons that have another after them in the table.
+SEASONS = range(2015, 2024)
+
+
+class Batters(NamedTuple):
+    """One season's batting averages, and the next season's."""
+
+    names: Array
+    y: Array
+    V: Array  #: from the pooled average
+    pitcher: Array
+    later: Array  #: NaN for those who did not bat
+    n_later: Array
+
+
+def batters(season: int) -> Batters:
+    """Everyone with at least 20 at-bats in a season from 2015 to 2023, pitchers included."""
+    if season not in SEASONS:
+        raise ValueError(f"season is {season!r}. Choose one from 2015 to 2023.")
+    table = columns("mlb_batting_2015_2024")
+    who, n, hits = table["player_id"], table["at_bats"], table["hits"]
+    now = (table["season"] == season) & (n >= 20)
+    after = {who[i]: i for i in np.flatnonzero((table["season"] == season + 1) & (n > 0))}
+    rows = np.array([after.get(player, -1) for player in who[now]])
+    n_later = np.where(rows >= 0, n[rows], 0)
+    later = hits[rows] / np.where(rows >= 0, n_later, np.nan)
+    p = hits[now].sum() / n[now].sum()
+    y, V = hits[now] / n[now], p * (1 - p) / n[now]
+    return Batters(table["name"][now], y, V, table["pitcher"][now] == 1, later, n_later)
+
+
+class Counties(NamedTuple):
+    """Men's yearly cancer deaths per 100,000, and their square roots ``y`` with variances."""
+
+    names: Array
+    rate: Array
+    y: Array
+    V: Array
+
+
+def counties() -> Counties:
+    """The US counties that report a rate for men, 1999 to 2003.
+
+    A rate's standard error grows with the rate, so luck would set a county's own weight. On the
+    scale of square roots it does not.
+    """
+    table = columns("us_county_cancer")
+    known = np.isfinite(table["rate_male"])
+    rate, low, high = (table[f"{c}_male"][known] for c in ("rate", "lcl95", "ucl95"))
+    names = np.char.add(np.char.add(table["county"], ", "), table["state"])[known]
+    return Counties(names, rate, np.sqrt(rate), ((np.sqrt(high) - np.sqrt(low)) / (2 * 1.96)) ** 2)

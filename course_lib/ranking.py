@@ -1,0 +1,77 @@
+"""``rank_intervals``: how high and how low each group might really stand."""
+
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_lib.fit import Interval
+from course_lib.inputs import layout_of
+from course_lib.labels import numbers
+from course_lib.models.ranks import MAX_SIMULATED, rank_ends
+
+MAX_GROUPS = 1_000_000
+#: The most values in a batch, whose data sets are simulated one by one.
+MAX_BATCH = 10 * MAX_SIMULATED
+MAX_SETS = 2_000
+
+
+def rank_intervals(
+    estimate: ArrayLike, sd: ArrayLike, *, level: float = 0.95, rng: np.random.Generator | int
+) -> Interval:
+    r"""Return ``(low, high)``, an interval for each group's true rank. Rank 1 is the highest.
+
+    Draws independent :math:`\theta_i \sim N(\text{estimate}_i, \text{sd}_i^2)` 2,000 times, and
+    takes quantiles of :math:`1 + \#\{j : \theta_j > \theta_i\}`, with ties broken by lot. Above
+    10,000 groups it counts the rivals beyond each end of a group's own interval instead, in a
+    few simulated tables. That is an approximation, which needs memory for only one table.
+
+    Parameters
+    ----------
+    estimate, sd
+        Shrunk estimates and their sds, as in a ``Fit``, with groups on the last axis. Pandas
+        labels are kept. To give rank 1 to the lowest, pass ``-estimate``.
+    level
+        The chance that an interval holds its own group's rank, not that all do at once.
+    rng
+        A NumPy generator, or a seed for one.
+
+    Raises
+    ------
+    ValueError
+        If a value is missing or infinite, an sd is negative, or shapes or labels do not match.
+        A call takes one data set of up to a million groups, or up to 2,000 data sets with
+        100,000 values in all.
+
+    Examples
+    --------
+    >>> low, high = rank_intervals([9.0, 1.1, 1.0, -7.0], 0.5, rng=1)
+    >>> print(low, high)
+    [1 2 2 4] [1 3 3 4]
+    """
+    if not (isinstance(level, Real) and 0 < float(level) < 1):
+        raise ValueError(f"level is {level!r}. Give a number between 0 and 1, such as 0.95.")
+    values = numbers("estimate", estimate)
+    if values.ndim == 0 or values.size == 0:
+        raise ValueError("estimate needs one value for each group.")
+    k = values.shape[-1]
+    limit = MAX_GROUPS if values.size == k else MAX_BATCH
+    if values.size > limit:
+        raise ValueError(
+            f"estimate has {values.size:,} values; the limit is {limit:,}. "
+            "Rank one data set at a time, or fewer groups."
+        )
+    if values.size > k * MAX_SETS:
+        raise ValueError(
+            f"estimate has {values.size // k:,} data sets; the limit is {MAX_SETS:,}. "
+            "Groups lie along the last axis: should it be transposed?"
+        )
+    layout = layout_of(values.shape, estimate, sd)
+    layout.require_finite("estimate", values)
+    spread = layout.read("sd", sd)
+    layout.require(spread >= 0, "sd", spread, "It must be 0 or more.")
+
+    generator = np.random.default_rng(rng)
+    rows = zip(values.reshape(-1, k), spread.reshape(-1, k), strict=True)
+    low, high = np.stack([rank_ends(*row, (1 - level) / 2, generator) for row in rows], axis=1)
+    return Interval(layout.label(low, "low"), layout.label(high, "high"))
