@@ -1,0 +1,162 @@
+"""``shrink_counts`` and ``shrink_rates``: shrinking for data that are counted, not measured."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_lib.fit import Fit
+from course_lib.inputs import Observed, design, layout_of
+from course_lib.labels import Layout, numbers
+from course_lib.models.conjugate import MERGE_FROM, Conjugate
+from course_lib.models.count_spread import NODES
+from course_lib.models.groups import Array, blocks
+
+#: Beyond this count, rounding error in the likelihood begins to show.
+MAX_COUNT = 1e12
+#: How many times the smallest exposure the largest may be.
+MAX_RATIO = 1e15
+
+
+def shrink_counts(
+    successes: ArrayLike, trials: ArrayLike, *, covariates: ArrayLike | None = None
+) -> Fit:
+    r"""Estimate many proportions at once, with the beta-binomial model.
+
+    The model is :math:`x_i \sim \mathrm{Binomial}(n_i, \theta_i)` and
+    :math:`\theta_i \sim \mathrm{Beta}(M\mu_i, M(1 - \mu_i))`. Each estimate is
+    :math:`(x_i + M\mu_i)/(n_i + M)`, so the shrinkage is :math:`B_i = M/(M + n_i)`.
+
+    Results allow for estimating :math:`\mu_i`, and are averaged over :math:`M` under a prior that
+    is nearly flat in the variance :math:`A` of the true rates. (With over 5,000 distinct rows,
+    the most probable :math:`\log M` is used.) Intervals stay between 0 and 1, and always include
+    the estimate; one for 0 of n that nearly reaches 0 is extended to it, and likewise at 1. So 0
+    of n, n of n, and a table with no successes or no detectable spread all get intervals of some
+    width. With ``extra_variance`` they treat the future rate as continuous, which is rough if
+    only a few successes are expected.
+
+    Parameters
+    ----------
+    successes
+        Whole numbers, with groups on the last axis. Leading axes are separate data sets, and
+        pandas labels are kept, as in :func:`~course_lib.shrink`.
+    trials
+        Whole numbers from 1 up: one for all groups, or one for each.
+    covariates
+        One row for each group. The logit of :math:`\mu_i` is linear in these columns.
+
+    Raises
+    ------
+    ValueError
+        If a count is missing, negative, fractional or above its trials, or shapes or labels do
+        not match. A fit needs 4 groups and one more for each covariate. A call takes at most 20
+        million values and 200 covariates, and no count above :math:`10^{12}`.
+
+    Examples
+    --------
+    >>> from course_lib import datasets
+    >>> cities = datasets.load("toxoplasmosis").set_index("city")
+    >>> fit = shrink_counts(cities.positive, cities.tested)
+    >>> print(f"2 of 2 shrinks to {fit.estimate[5]:.0%}")
+    2 of 2 shrinks to 54%
+    """
+    layout, x, n, X = _read("successes", successes, "trials", trials, covariates)
+    _require_counts(layout, "trials", n)
+    n = n.round()
+    layout.require(n >= 1, "trials", n, "Drop a group that has no data.")
+    layout.require(x <= n, "successes", x, "That is more than its trials. Are the two swapped?")
+    x, n = x.reshape(-1, x.shape[-1]), n.reshape(-1, x.shape[-1])
+    return _fit(layout, x, n, X, np.ones((len(x), 1)), binomial=True)
+
+
+def shrink_rates(
+    events: ArrayLike, exposure: ArrayLike, *, covariates: ArrayLike | None = None
+) -> Fit:
+    r"""Estimate many rates of events at once, with the gamma-Poisson model.
+
+    The model is :math:`x_i \sim \mathrm{Poisson}(n_i \theta_i)`, where :math:`\theta_i` has a
+    gamma distribution with mean :math:`\mu_i` and variance :math:`\mu_i/M`. Each estimate is
+    :math:`(x_i + M\mu_i)/(n_i + M)`, in events for each unit of exposure. Uncertainty is handled
+    as in :func:`shrink_counts`, and intervals never go below 0.
+
+    Parameters
+    ----------
+    events
+        Whole numbers, with groups on the last axis. Leading axes are separate data sets, and
+        pandas labels are kept, as in :func:`~course_lib.shrink`.
+    exposure
+        Positive amounts in any unit, such as person-years or expected events: one for all
+        groups, or one for each.
+    covariates
+        One row for each group. The logarithm of :math:`\mu_i` is linear in these columns. All
+        groups share :math:`M`, not the gamma's shape as in most negative binomial regression.
+
+    Raises
+    ------
+    ValueError
+        If a count is missing, negative or fractional, an exposure is not positive, or shapes or
+        labels do not match. The limits of :func:`shrink_counts` apply, and no exposure may be
+        over :math:`10^{15}` times another.
+
+    Examples
+    --------
+    >>> from course_lib import datasets
+    >>> hospitals = datasets.load("ny_hospitals").set_index("hospital")
+    >>> fit = shrink_rates(hospitals.deaths, hospitals.cases / 100)
+    >>> print(f"{fit.observed[1]:.1f} deaths in 100 shrinks to {fit.estimate[1]:.1f}")
+    4.5 deaths in 100 shrinks to 3.0
+    """
+    layout, x, n, X = _read("events", events, "exposure", exposure, covariates)
+    advice = f"The largest is over {MAX_RATIO:g} times that. Check the units."
+    layout.require(n >= n.max(-1, keepdims=True) / MAX_RATIO, "exposure", n, advice)
+    x, n = x.reshape(-1, x.shape[-1]), n.reshape(-1, x.shape[-1])
+    # In units of the pooled rate, the fit is the same on any scale.
+    largest = n.max(-1, keepdims=True)
+    unit = (x.sum(-1, keepdims=True) + 0.5) / (n / largest).sum(-1, keepdims=True) / largest
+    return _fit(layout, x, n, X, unit, binomial=False)
+
+
+def _fit(layout: Layout, x: Array, n: Array, X: Array, unit: Array, *, binomial: bool) -> Fit:
+    sets, k = x.shape
+    if k >= MERGE_FROM:
+        cuts = [slice(i, i + 1) for i in range(sets)]
+    else:
+        cuts = list(blocks(sets, 4 * NODES * max(k, len(X) ** 2)))
+    parts = [(s, Conjugate(x[s], n[s] * unit[s], X, binomial=binomial)) for s in cuts]
+    observed = Observed(layout, x / n, np.zeros_like(unit), unit)
+    return Fit("beta-binomial" if binomial else "gamma-Poisson", observed, parts)
+
+
+def _read(
+    name: str, counts: Any, size_name: str, sizes: Any, covariates: Any
+) -> tuple[Layout, Array, Array, Array]:
+    x = numbers(name, counts)
+    if x.ndim == 0 or x.size == 0:
+        raise ValueError(f"{name} needs one count for each group, and at least 4 groups.")
+    layout = layout_of(x.shape, counts, sizes, covariates=covariates)
+    layout.require_finite(name, x)
+    _require_counts(layout, name, x)
+    with _calling_y(name):
+        n, X = layout.read(size_name, sizes), design(layout, covariates)
+    layout.require(n > 0, size_name, n, "It must be positive. Drop a group that has no data.")
+    return layout, x.round(), n, X
+
+
+def _require_counts(layout: Layout, name: str, x: Array) -> None:
+    layout.require(x >= 0, name, x, "A count must be 0 or more.")
+    layout.require(x <= MAX_COUNT, name, x, f"The limit is {MAX_COUNT:g}. Use shrink instead.")
+    # A count recovered as rate × size is whole only to rounding error.
+    whole = np.isclose(x, x.round(), rtol=1e-14, atol=1e-9)
+    layout.require(whole, name, x, "Give a whole number: the count itself, not a rate.")
+
+
+@contextmanager
+def _calling_y(name: str) -> Iterator[None]:
+    """The shared checks call the data y, which is not the name of any argument here."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(re.sub(r"\by(?= has | be |, and)", name, str(error))) from None

@@ -1,0 +1,125 @@
+"""The beta-binomial and gamma-Poisson likelihoods, and the prior mean that fits best given M.
+
+    x_i | θ_i ~ Binomial(n_i, θ_i)    θ_i ~ Beta(Mμ_i, M(1 − μ_i))    logit μ_i = η_i
+    x_i | θ_i ~ Poisson(n_i θ_i)      θ_i ~ Gamma(Mμ_i, rate M)       log μ_i = η_i
+
+The prior is worth M trials, or M units of exposure, and η = βX. The second model is the first
+with 1 − μ replaced by 1, so they share their code. Arrays have axes (sets, values of M, rows).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from course_lib.models.groups import Array, blocks
+from course_lib.models.rising import log_rising, rising_slopes
+
+
+class Counts(NamedTuple):
+    """Data sets that share a design. One row may stand for several identical groups."""
+
+    x: Array  #: (sets, rows)
+    n: Array  #: (sets, rows)
+    X: Array  #: (r, rows), orthonormal once each row is repeated
+    repeats: Array  #: (rows,)
+    binomial: bool
+
+    def pieces(self, values: int) -> list["Counts"]:
+        """A few rows at a time, so that the many temporary arrays stay in cache."""
+        x, n, X, repeats, binomial = self
+        cuts = blocks(len(repeats), len(x) * values * max(len(X), 16))
+        return [Counts(x[:, s], n[:, s], X[:, s], repeats[s], binomial) for s in cuts]
+
+    def pooled(self) -> tuple[Array, Array]:
+        """The overall rate μ, and 1 − μ (or 1). Half a count keeps each above zero."""
+        x, n = (self.x @ self.repeats)[:, None], (self.n @ self.repeats)[:, None]
+        if self.binomial:
+            failures = ((self.n - self.x) @ self.repeats)[:, None]
+            return (x + 0.5) / (n + 1), (failures + 0.5) / (n + 1)
+        return (x + 0.5) / n, np.ones_like(n)
+
+    def means(self, beta: Array) -> tuple[Array, Array]:
+        """Each μ_i, and 1 − μ_i (or 1). Their product is the variance of one trial."""
+        odds = np.exp((beta @ self.X).clip(-100, 100))
+        rest = 1 / (1 + odds) if self.binomial else np.ones_like(odds)
+        return odds * rest, rest
+
+
+def log_likelihood(counts: Counts, M: Array, mu: Array, rest: Array) -> Array:
+    """Each row's log probability, less the terms that hold neither M nor μ."""
+    x, n = counts.x[:, None], counts.n[:, None]
+    if counts.binomial:
+        return log_rising(M * mu, x) + log_rising(M * rest, n - x) - log_rising(M, n)
+    return log_rising(M * mu, x) - M * mu * np.log1p(n / M) - x * np.log1p(M / n)
+
+
+class Peak(NamedTuple):
+    """The log posterior of β near one point, for each data set and each M."""
+
+    beta: Array
+    height: Array
+    slope: Array
+    curvature: Array  #: always positive definite
+
+
+def best_mean(counts: Counts, M: Array, beta: Array, tolerance: float = 1e-10) -> Peak:
+    """Climb from ``beta`` by Newton's method, halving any step that goes downhill."""
+    here = _expand(counts, M, beta)
+    rounding = 1e-13 * ((counts.n if counts.binomial else counts.x) @ counts.repeats)[:, None]
+    caution = np.ones_like(M)
+    for attempt in range(200):
+        step = np.linalg.solve(here.curvature, here.slope[..., None])[..., 0]
+        gain = np.vecdot(step, here.slope) / 2
+        # A value of M that is hopelessly behind, or still crawling far behind, needs no polishing.
+        hope = 100 * (1 + gain) if attempt < 60 else 100
+        hopeless = here.height + hope < here.height.max(-1, keepdims=True)
+        close = gain < tolerance + rounding
+        if (close | hopeless).all():
+            beta = here.beta + close[..., None] * step
+            return here._replace(beta=beta, height=here.height + close * gain)
+        reach = abs(step @ counts.X).max(-1)
+        step *= (caution * 2 / np.maximum(reach, 2))[..., None]
+        there = _expand(counts, M, here.beta + step)
+        uphill = there.height >= here.height - rounding - 1e-7
+        for old, new in zip(here, there, strict=True):
+            old[uphill] = new[uphill]
+        caution = np.where(uphill, 1, caution / 2)
+    raise ArithmeticError("The search for the prior mean did not settle. Please report these data.")
+
+
+def _expand(counts: Counts, M: Array, beta: Array) -> Peak:
+    sums = [0.0] * 4
+    for piece in counts.pieces(M.shape[1]):
+        height, slope, curvature, safe = (t * piece.repeats for t in _terms(piece, M, beta))
+        X = piece.X
+        matrices = [(w[..., None, :] * X) @ X.T for w in (curvature, safe)]
+        sums = [a + b for a, b in zip(sums, [height.sum(-1), slope @ X.T, *matrices], strict=True)]
+    height, slope, curvature, safe = map(np.asarray, sums)
+    # Far from its peak the surface can curve upward, where Newton's step would go downhill.
+    concave = np.linalg.eigvalsh(curvature - 0.01 * safe)[..., :1, None] > 0
+    return Peak(beta.copy(), height, slope, np.where(concave, curvature, safe))
+
+
+def _terms(counts: Counts, M: Array, beta: Array) -> tuple[Array, Array, Array, Array]:
+    """Each row's log posterior, its slope and curvature in η, and a positive curvature.
+
+    The prior adds half a success (and half a failure) for each coefficient, shared out by
+    leverage. With no covariates that is Jeffreys's prior. It keeps μ off 0 and 1.
+    """
+    x, n, M = counts.x[:, None], counts.n[:, None], M[..., None]
+    mu, rest = counts.means(beta)
+    half = np.square(counts.X).sum(0) / 2
+    first, second = rising_slopes(M * mu, x)
+    if counts.binomial:
+        other_first, other_second = rising_slopes(M * rest, n - x)
+        first, second = first - other_first, second + other_second
+        tilt, prior_bend = rest - mu, mu * mu + rest * rest
+    else:
+        first = first - np.log1p(n / M)
+        tilt, prior_bend = rest, rest
+    speed = M * mu * rest  # of Mμ, as η changes
+    slope = speed * first + half * tilt
+    positive = speed * speed * second + half * prior_bend
+    curvature = positive - slope * tilt
+    height = log_likelihood(counts, M, mu, rest) + half * np.log(mu * rest)
+    return height, slope, curvature, np.maximum(positive, curvature)
