@@ -5,9 +5,19 @@ parts:
     numbered: 1
     chapters:
       - file: chapters/steins-paradox
+      - file: chapters/why-it-works
       - file: chapters/big-picture
       - file: chapters/intervals
       - file: chapters/unequal-variances
+  - caption: Part II. In practice
+    numbered: 1
+    chapters:
+      - file: chapters/covariates
+      - file: chapters/full-bayes
+      - file: chapters/counts
+      - file: chapters/when-it-fails
+      - file: chapters/learning-the-prior
+      - file: chapters/shrinkage-everywhere
   - caption: For instructors
     chapters:
       - file: teaching/plans

@@ -64,7 +64,9 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         (ours, our_scores), (theirs, their_scores) = compare(Path(scratch), 100)
     if our_scores != their_scores:
-        raise SystemExit(f"The graders disagree: {sorted(our_scores.items() ^ their_scores.items())}")
+        raise SystemExit(
+            f"The graders disagree: {sorted(our_scores.items() ^ their_scores.items())}"
+        )
     print(
         f"100 submissions, same scores: {ours:.0f} s; nbgrader {theirs:.0f} s; {theirs / ours:.1f}x"
     )

@@ -52,7 +52,7 @@ class Layout:
         if is_pandas(value):
             value = self.align(name, value, axis=value.ndim - 1)
             if value.ndim == 2 and self.sets is not None:
-                value = _reorder(name, value, self.sets, 0, "data set")
+                value = reorder(name, value, self.sets, 0, "data set")
         array = numbers(name, value)
         try:
             array = array if array.shape == self.shape else np.broadcast_to(array, self.shape)
@@ -66,7 +66,7 @@ class Layout:
 
     def align(self, name: str, value: Any, *, axis: int) -> Any:
         """Put a pandas object's groups in the order of ours."""
-        return value if self.groups is None else _reorder(name, value, self.groups, axis, "group")
+        return value if self.groups is None else reorder(name, value, self.groups, axis, "group")
 
     def require(self, fine: Any, name: str, values: Array, advice: str) -> None:
         """Raise an error that names the first group at which ``fine`` is false."""
@@ -105,7 +105,7 @@ class Layout:
         return pd.Series(values.ravel(), index=self.sets, name=name)
 
 
-def _reorder(name: str, value: Any, labels: Any, axis: int, noun: str) -> Any:
+def reorder(name: str, value: Any, labels: Any, axis: int, noun: str) -> Any:
     own = value.axes[axis]
     if own.equals(labels):
         return value

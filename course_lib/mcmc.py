@@ -20,8 +20,8 @@ from course_lib.models.variance_prior import VariancePrior
 __all__ = ["SampledFit", "VariancePrior", "ess", "gibbs", "gibbs_nested", "gibbs_sigmas", "rhat"]
 
 _FLAT, _FLAT_IN_LOG = VariancePrior(-2), VariancePrior(0)
-_VARIANCES = {"A", "C", "sigma2"}
-_ONE_FOR_EACH_SET = {"mu", "A", "lambda", "C"}
+_VARIANCES = {"A", "A0", "sigma2"}
+_ONE_FOR_EACH_SET = {"mu", "A", "mu0", "A0"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,7 +40,7 @@ class SampledFit(Fit):
             raise ValueError(f"name is {name!r}. Choose from {', '.join(self._draws.values)}.")
         values, (layout, _, origin, unit) = self._draws.values[name].swapaxes(0, 1), self._data
         values = values * unit * unit if name in _VARIANCES else origin + unit * values
-        nested_mu = name == "mu" and "C" in self._draws.values
+        nested_mu = name == "mu" and "A0" in self._draws.values
         last = () if name in _ONE_FOR_EACH_SET and not nested_mu else values.shape[-1:]
         return values.reshape(self._chains, -1, *layout.shape[:-1], *last)
 
@@ -177,7 +177,7 @@ def gibbs_nested(
     r"""Like :func:`gibbs`, with a third level for groups that come in families.
 
     A group with parent :math:`s` has :math:`\theta_i \sim N(\mu_s, A)`, and
-    :math:`\mu_s \sim N(\lambda, C)`. The draws include ``"lambda"`` and ``"C"``, and ``"mu"``
+    :math:`\mu_s \sim N(\mu_0, A_0)`. The draws include ``"mu0"`` and ``"A0"``, and ``"mu"``
     has a last axis for the parents, in sorted order.
 
     Parameters
@@ -185,7 +185,7 @@ def gibbs_nested(
     parents
         A label for each group, such as a team's season or a school's district.
     top_prior
-        The prior on :math:`C`. The flat default needs 4 parents. That on :math:`\lambda` is flat.
+        The prior on :math:`A_0`. The flat default needs 4 parents. That on :math:`\mu_0` is flat.
 
     Raises
     ------

@@ -91,7 +91,7 @@ def _grid(z: Array, V: Array) -> Array:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class LearnedFit(Fit):
-    r"""The result of :func:`learn_prior`: a ``Fit`` that also holds the learned prior.
+    r"""The result of :func:`~course_lib.learn_prior`: a ``Fit`` that also holds the learned prior.
 
     ``prior_mean`` and ``prior_variance`` are that prior's. No one fraction describes the
     shrinking, so ``shrinkage`` is one minus the slope of the estimate against :math:`y_i`, or

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.labels import Layout, _reorder, is_pandas
+from course_lib.labels import Layout, is_pandas, reorder
 from course_lib.models.ridge import directions
 from course_lib.row_inputs import in_order_of, read_response, read_table, unit_of
 
 
 @dataclass(frozen=True, eq=False)
 class RidgeFit:
-    """The result of :func:`ridge`."""
+    """The result of :func:`~course_lib.ridge`."""
 
     coefficients: Any  #: one for each column, with its label
     intercept: float
@@ -26,7 +26,7 @@ class RidgeFit:
         """The fitted value for each new row. A DataFrame's columns are matched by label."""
         new: Any = covariates
         if is_pandas(new) and new.ndim == 2 and is_pandas(self.coefficients):
-            new = _reorder("covariates", new, self.coefficients.index, 1, "column")
+            new = reorder("covariates", new, self.coefficients.index, 1, "column")
         X = read_table("covariates", new).values
         if X.shape[1] != len(self.coefficients):
             raise ValueError(

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from course_lib.labels import Layout, _reorder, is_pandas, numbers
+from course_lib.labels import Layout, is_pandas, numbers, reorder
 from course_lib.models.groups import Array
 
 #: The most columns, and the most rows × columns², that one decomposition takes.
@@ -32,7 +32,7 @@ def read_response(y: Any) -> Array:
 def in_order_of(y: Any, name: str, value: Any) -> Any:
     """Match a pandas argument's rows to those of ``y`` by label."""
     if is_pandas(y) and is_pandas(value):
-        return _reorder(name, value, y.index, 0, "row")
+        return reorder(name, value, y.index, 0, "row")
     return value
 
 

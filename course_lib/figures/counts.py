@@ -4,8 +4,8 @@ import numpy as np
 from scipy import stats
 
 from course_lib import Fit, datasets, shrink
-from course_lib.count_examples import Batters, batters
 from course_lib.counts import shrink_counts
+from course_lib.examples.counts import Batters, batters
 from course_lib.live import (
     Axis,
     Frame,

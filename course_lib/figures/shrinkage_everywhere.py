@@ -7,6 +7,7 @@ import numpy as np
 from course_lib import shrink
 from course_lib.covariance import shrink_covariance
 from course_lib.datasets import columns
+from course_lib.examples.rows import MARGIN_SEASONS, margins, regulars
 from course_lib.live import (
     Axis,
     Frame,
@@ -25,7 +26,6 @@ from course_lib.mixed import mixed_model
 from course_lib.models.groups import Array
 from course_lib.models.random_intercept import RandomIntercept, summarise
 from course_lib.penalised import ridge
-from course_lib.row_examples import MARGIN_SEASONS, margins, regulars
 
 PENALTIES = [0, 0.5, 1, 2, 3, 4, 6, 8, 12, 16, 25, 50, 100, 300]
 #: The league has played this many games when the average team has played ten.

@@ -3,6 +3,7 @@
 import numpy as np
 
 from course_lib import shrink
+from course_lib.examples.next_season import PITCHER_YEARS, batters, nba_scores, regulars
 from course_lib.limited import limit_translation
 from course_lib.live import (
     Axis,
@@ -20,7 +21,6 @@ from course_lib.live import (
 )
 from course_lib.models.groups import Array
 from course_lib.models.translation import average_limited_risk, limited_risk
-from course_lib.next_season import PITCHER_YEARS, batters, nba_scores, regulars
 
 
 def _averages(*ticks: int) -> dict[int, str]:

@@ -105,7 +105,7 @@ def own_sigmas(
 def three_levels(
     y: Array, V: Array, parent: Array, prior: Priors, top_prior: Priors, run: Run
 ) -> Draws:
-    """θ_i ~ N(μ_s, A), where s = parent[i] counts from 0, and μ_s ~ N(λ, C).
+    """θ_i ~ N(μ_s, A), where s = parent[i] counts from 0, and μ_s ~ N(μ0, A0).
 
     With θ integrated out, each parent has a weighted mean with a known variance. So the top of
     the model is a two-level model too, and takes the same sweep.
@@ -117,14 +117,14 @@ def three_levels(
         return np.add.reduceat(values[..., order], firsts, axis=-1)
 
     def sweeps() -> Sweeps:
-        A, C = _start(y, V, run), _start(y, V, run)
+        A, A0 = _start(y, V, run), _start(y, V, run)
         while True:
             w = 1 / (V + A)
             precision = by_parent(w)
-            top = sweep(by_parent(w * y) / precision, 1 / precision, C, top_prior, run.rng)
-            mu, C = top["theta"][..., parent], top["A"]
+            top = sweep(by_parent(w * y) / precision, 1 / precision, A0, top_prior, run.rng)
+            mu, A0 = top["theta"][..., parent], top["A"]
             gaps, A = draw_spread(y - mu, V, draw_means(y, V, mu, A, run.rng), prior, run.rng)
-            yield {"theta": mu + gaps, "mu": top["theta"], "A": A, "lambda": top["mu"], "C": C}
+            yield {"theta": mu + gaps, "mu": top["theta"], "A": A, "mu0": top["mu"], "A0": A0}
 
     values = _keep(sweeps(), run)
     return Draws(values, V[:, None], values["mu"].mean(1, keepdims=True)[..., parent])

@@ -94,5 +94,5 @@ def test_a_printed_chapter_has_its_maths_figures_and_derivations(browser, site, 
     _, content = pdf.print_page(browser, f"{site}chapters/big-picture.html")
     (tmp_path / "out.pdf").write_bytes(content)
     text = " ".join(page.extract_text() for page in PdfReader(tmp_path / "out.pdf").pages)
-    for wanted in ["The big picture", "(2.3)", "45 of 45", "Drop the subscript"]:
+    for wanted in ["The big picture", "(3.3)", "45 of 45", "Drop the subscript"]:
         assert wanted in text

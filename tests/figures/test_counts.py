@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from course_lib import datasets
-from course_lib.count_examples import batters
+from course_lib.examples.counts import batters
 from course_lib.figures import counts
 
 

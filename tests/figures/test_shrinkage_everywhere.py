@@ -3,8 +3,8 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from course_lib import datasets
+from course_lib.examples.rows import regulars
 from course_lib.figures import shrinkage_everywhere as figures
-from course_lib.row_examples import regulars
 
 
 def dots(frame, role, panel=0):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from course_lib import datasets, shrink
+from course_lib.examples.next_season import batters, nba_scores
 from course_lib.figures import when_it_fails as figures
-from course_lib.next_season import batters, nba_scores
 
 
 def marks(frame, kind, role, panel=0):

@@ -4,7 +4,7 @@ import pytest
 from sklearn.covariance import LedoitWolf
 
 from course_lib.covariance import shrink_covariance
-from course_lib.row_examples import regulars
+from course_lib.examples.rows import regulars
 
 NOISE = np.random.default_rng(0).normal(size=(30, 60))
 

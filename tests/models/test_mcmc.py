@@ -85,8 +85,8 @@ def test_the_truth_has_a_uniform_rank_among_the_draws(model):
     truth = {"A": prior.squares / rng.chisquare(prior.df, sets), "mu": np.full(sets, 7.0)}
     centre, sigma2 = 7.0, 4.0
     if model == "nested":
-        truth |= {"lambda": truth["mu"], "C": other.squares / rng.chisquare(other.df, sets)}
-        truth["mu"] = rng.normal(7, np.sqrt(truth["C"])[:, None], (sets, 3))
+        truth |= {"mu0": truth["mu"], "A0": other.squares / rng.chisquare(other.df, sets)}
+        truth["mu"] = rng.normal(7, np.sqrt(truth["A0"])[:, None], (sets, 3))
         centre = truth["mu"][:, parents]
     if model == "sigmas":
         sigma2 = truth["sigma2"] = other.squares / rng.chisquare(other.df, (sets, k))
@@ -117,7 +117,7 @@ def test_the_truth_has_a_uniform_rank_among_the_draws(model):
 def test_the_posterior_matches_numpyro(model, sampler, priors):
     fit = sampler(**PEERS[model]["data"], **priors, chains=20, rng=1)
     for name, theirs in PEERS[model]["posterior"].items():
-        x = np.log(fit.draws(name)) if name in ("A", "C", "sigma2") else fit.draws(name)
+        x = np.log(fit.draws(name)) if name in ("A", "A0", "sigma2") else fit.draws(name)
         error = np.hypot(theirs["error"], x.mean(1).std(0, ddof=1) / np.sqrt(20))
         assert (abs(x.mean((0, 1)) - theirs["mean"]) < 4.5 * error).all(), name
         assert x.std((0, 1)) == pytest.approx(theirs["sd"], rel=0.08), name

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from scipy import integrate, optimize, stats
 
+from course_lib.examples.populations import batters, counties
 from course_lib.models import npmle
 from course_lib.models.discrete_prior import Prior, local_fdr, log_density, tweedie
 from course_lib.nonparametric import learn_prior
-from course_lib.populations import batters, counties
 
 
 def awkward(seed):

@@ -6,8 +6,8 @@ from scipy.optimize import minimize
 from scipy.stats import multivariate_normal
 from sklearn.linear_model import LinearRegression, Ridge
 
+from course_lib.examples.rows import MARGIN_SEASONS, margins
 from course_lib.penalised import ridge
-from course_lib.row_examples import MARGIN_SEASONS, margins
 
 
 def made_up(seed, n=40, p=6):

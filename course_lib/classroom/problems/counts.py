@@ -3,7 +3,7 @@
 import numpy as np
 
 from course_lib.classroom.problems import Problem, Sample, sample
-from course_lib.count_examples import batters
+from course_lib.examples.counts import batters
 from course_lib.exercises import Mistake
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from course_lib.classroom.problems import Problem, Sample, sample
+from course_lib.examples.populations import SEASONS, batters, counties
 from course_lib.exercises import Mistake
-from course_lib.populations import SEASONS, batters, counties
 
 
 def _batters(rng: np.random.Generator) -> Sample:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from course_lib.classroom.problems import Problem, Sample, sample
+from course_lib.examples.rows import MARGIN_SEASONS, margins, regulars
 from course_lib.exercises import Mistake
-from course_lib.row_examples import MARGIN_SEASONS, margins, regulars
 
 
 def _games(rng: np.random.Generator) -> Sample:

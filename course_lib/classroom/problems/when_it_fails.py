@@ -3,8 +3,8 @@
 import numpy as np
 
 from course_lib.classroom.problems import Problem, Sample, sample
+from course_lib.examples.next_season import YEARS, regulars
 from course_lib.exercises import Mistake
-from course_lib.next_season import YEARS, regulars
 
 
 def _regulars(rng: np.random.Generator) -> Sample:

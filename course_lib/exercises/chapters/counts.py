@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from course_lib.count_examples import batters
 from course_lib.datasets import columns
+from course_lib.examples.counts import batters
 from course_lib.exercises import Choice, Code, Exercise, Mistake, Number, Option, Written
 from course_lib.exercises.code import Cases
 
@@ -164,7 +164,7 @@ EXERCISES: list[Exercise] = [
         """,
         imports="""
             from course_lib import shrink
-            from course_lib.count_examples import batters
+            from course_lib.examples.counts import batters
         """,
         solution='''
             def by_arcsine(x, n):

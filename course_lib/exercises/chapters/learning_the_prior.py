@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from course_lib.examples.populations import batters
 from course_lib.exercises import Choice, Code, Exercise, Mistake, Number, Option, Written
 from course_lib.exercises.code import Cases
-from course_lib.populations import batters
 
 
 def _priors(rng: np.random.Generator) -> Cases:
@@ -200,7 +200,7 @@ EXERCISES: list[Exercise] = [
             knowing the answer. Stopping when the weights barely change is unsafe: EM can never
             revive an atom whose weight is zero, however much the data want it, but $D$ notices.
         """,
-        imports="from course_lib.populations import batters",
+        imports="from course_lib.examples.populations import batters",
         solution='''
             def likelihood_gap(y, V, atoms, weights):
                 """Return the most that the log likelihood could rise."""

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from course_lib.examples.rows import margins, regulars
 from course_lib.exercises import Choice, Code, Exercise, Mistake, Number, Option, Written
 from course_lib.exercises.code import Cases
-from course_lib.row_examples import margins, regulars
 
 
 def _games(season: int, count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -79,7 +79,7 @@ EXERCISES: list[Exercise] = [
             squares can do ridge. The new rows also make the columns independent, which is why
             ridge has a single answer even with more teams than games.
         """,
-        imports="from course_lib.row_examples import margins",
+        imports="from course_lib.examples.rows import margins",
         solution='''
             def ridge_by_ties(X, z, penalty):
                 """Return ridge's coefficients, with no intercept."""
@@ -134,7 +134,7 @@ EXERCISES: list[Exercise] = [
         """,
         imports="""
             from course_lib.penalised import ridge
-            from course_lib.row_examples import margins
+            from course_lib.examples.rows import margins
         """,
         solution='''
             def fold_error(X, z, penalty):
@@ -444,7 +444,7 @@ EXERCISES: list[Exercise] = [
             diagonal is simply multiplied by $1 - B$. Standardising has changed the target from
             $mI$ to the diagonal of $C$. The price is that the variances are no longer shrunk.
         """,
-        imports="from course_lib.row_examples import regulars",
+        imports="from course_lib.examples.rows import regulars",
         solution='''
             def damp_correlations(rows, B):
                 """Return the covariance with its correlations shrunk."""

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from course_lib.examples.next_season import batters, regulars
 from course_lib.exercises import Choice, Code, Exercise, Mistake, Number, Option, Written
 from course_lib.exercises.code import Cases
-from course_lib.next_season import batters, regulars
 
 
 def _crowds(rng: np.random.Generator) -> Cases:
@@ -186,7 +186,7 @@ EXERCISES: list[Exercise] = [
         """,
         imports="""
             from course_lib import shrink
-            from course_lib.next_season import batters
+            from course_lib.examples.next_season import batters
         """,
         solution='''
             def shrink_apart(y, V, second):
@@ -234,7 +234,7 @@ EXERCISES: list[Exercise] = [
             needs estimating. Even among regulars the slope is several standard errors from zero.
             The calculation cannot say whether ability earned the at-bats or luck did.
         """,
-        imports="from course_lib.next_season import regulars",
+        imports="from course_lib.examples.next_season import regulars",
         solution='''
             def size_trend(y, n, sigma2, A):
                 """Return the slope for a doubling of n, and its se."""
@@ -387,7 +387,7 @@ EXERCISES: list[Exercise] = [
         imports="""
             from statistics import NormalDist
 
-            from course_lib.next_season import regulars
+            from course_lib.examples.next_season import regulars
         """,
         solution='''
             def expected_below(estimate, sd, cut):

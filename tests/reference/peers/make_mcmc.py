@@ -41,7 +41,7 @@ def sigmas(y, sd, n):
 
 def nested(y, se, parents):
     A, C = (flat(name, dist.constraints.positive) for name in "AC")
-    mu = about("mu", flat("lambda"), C, parents.max() + 1)
+    mu = about("mu", flat("mu0"), C, parents.max() + 1)
     sample("y", dist.Normal(about("theta", mu[parents], A, len(y)), se), obs=y)
 
 
@@ -53,7 +53,7 @@ def posterior(model, **data):
     summary = {}
     for name, draws in run.get_samples(group_by_chain=True).items():
         if not name.startswith(("z_", "root")):
-            x = np.log(draws) if name in ("A", "C", "sigma2") else np.asarray(draws)
+            x = np.log(draws) if name in ("A", "A0", "sigma2") else np.asarray(draws)
             error = az.mcse(az.convert_to_dataset(x)).x.values
             parts = {"mean": x.mean((0, 1)), "sd": x.std((0, 1)), "error": error}
             summary[name] = {key: value.round(4).tolist() for key, value in parts.items()}

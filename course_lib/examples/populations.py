@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from course_lib.datasets import columns
+from course_lib.examples.mlb import with_later
 from course_lib.models.groups import Array
 
 #: The seasons that have another after them in the table.
@@ -24,18 +25,12 @@ class Batters(NamedTuple):
 
 def batters(season: int) -> Batters:
     """Everyone with at least 20 at-bats in a season from 2015 to 2023, pitchers included."""
-    if season not in SEASONS:
-        raise ValueError(f"season is {season!r}. Choose one from 2015 to 2023.")
-    table = columns("mlb_batting_2015_2024")
-    who, n, hits = table["player_id"], table["at_bats"], table["hits"]
-    now = (table["season"] == season) & (n >= 20)
-    after = {who[i]: i for i in np.flatnonzero((table["season"] == season + 1) & (n > 0))}
-    rows = np.array([after.get(player, -1) for player in who[now]])
-    n_later = np.where(rows >= 0, n[rows], 0)
-    later = hits[rows] / np.where(rows >= 0, n_later, np.nan)
-    p = hits[now].sum() / n[now].sum()
-    y, V = hits[now] / n[now], p * (1 - p) / n[now]
-    return Batters(table["name"][now], y, V, table["pitcher"][now] == 1, later, n_later)
+    everyone = with_later(season)
+    table = {name: values[everyone["at_bats"] >= 20] for name, values in everyone.items()}
+    n, hits, n_later = table["at_bats"], table["hits"], table["later_at_bats"]
+    later = table["later_hits"] / np.where(n_later > 0, n_later, np.nan)
+    p = hits.sum() / n.sum()
+    return Batters(table["name"], hits / n, p * (1 - p) / n, table["pitcher"] == 1, later, n_later)
 
 
 class Counties(NamedTuple):

@@ -7,6 +7,7 @@ import numpy as np
 
 from course_lib import Fit, shrink
 from course_lib.datasets import columns
+from course_lib.examples.mlb import with_later
 from course_lib.models.groups import Array
 
 #: Every full season that is followed by another; 2020 was cut short.
@@ -47,16 +48,10 @@ class Batters:
 
 def batters(year: int, *, ahead: int = 1) -> Batters:
     """Everyone who batted in ``year``, with his record ``ahead`` seasons later."""
-    table = columns("mlb_batting_2015_2024")
-    now, then = (np.flatnonzero(table["season"] == season) for season in (year, year + ahead))
-    if not (len(now) and len(then)):
-        raise ValueError(f"year is {year} and ahead is {ahead}. Keep both within 2015 to 2024.")
-    at_bats, average = table["at_bats"], 1000 * table["hits"] / table["at_bats"]
-    rows = dict(zip(table["player_id"][then], then, strict=True))
-    again = np.array([rows.get(player, -1) for player in table["player_id"][now]])
-    later = (np.where(again >= 0, values[again], 0) for values in (average, at_bats))
-    pitcher = table["pitcher"][now] == 1
-    return Batters(table["name"][now], average[now], at_bats[now], pitcher, *later)
+    table = with_later(year, ahead)
+    n, n_later = table["at_bats"], table["later_at_bats"]
+    average, later = 1000 * table["hits"] / n, 1000 * table["later_hits"] / np.maximum(n_later, 1)
+    return Batters(table["name"], average, n, table["pitcher"] == 1, later, n_later)
 
 
 def regulars(year: int, *, ahead: int = 1) -> Batters:

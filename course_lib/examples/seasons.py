@@ -1,4 +1,4 @@
-"""The worked examples that chapters, figures and exercises share. They need NumPy alone."""
+"""Early and later averages, for the batters of 1970 and for NBA seasons."""
 
 from dataclasses import dataclass
 from functools import cached_property

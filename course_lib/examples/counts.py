@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course_lib.datasets import columns
+from course_lib.examples.mlb import with_later
 from course_lib.models.groups import Array
 
 
@@ -25,14 +25,8 @@ class Batters(NamedTuple):
 
 def batters(season: int, outcome: str = "hits") -> Batters:
     """Everyone but the pitchers, from 2015 to 2023. ``outcome`` is "hits" or "home_runs"."""
-    if season not in range(2015, 2024):
-        raise ValueError(f"season is {season!r}. Choose a year from 2015 to 2023.")
     if outcome not in ("hits", "home_runs"):
         raise ValueError(f"outcome is {outcome!r}. Choose 'hits' or 'home_runs'.")
-    table = columns("mlb_batting_2015_2024")
-    ids, x, n = table["player_id"], table[outcome], table["at_bats"]
-    now = np.flatnonzero((table["season"] == season) & (table["pitcher"] != 1))
-    following = {ids[i]: i for i in np.flatnonzero(table["season"] == season + 1)}
-    then = np.array([following.get(player, -1) for player in ids[now]])
-    back = then >= 0
-    return Batters(table["name"][now], x[now], n[now], x[then] * back, n[then] * back)
+    table = with_later(season)
+    fields = "name", outcome, "at_bats", f"later_{outcome}", "later_at_bats"
+    return Batters(*(table[field][table["pitcher"] != 1] for field in fields))
