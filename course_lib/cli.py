@@ -4,6 +4,7 @@ import contextlib
 import os
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -154,3 +155,77 @@ def grade(folder: Path, submissions: Path, out: Path, seconds: int, memory: int,
             f"{unmarked} written answers are not yet in the scores. Fill in the mark column of "
             f"{reports.sheet}, and run this command again."
         )
+
+
+def _columns(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that each name one column of numbers."""
+    for name, meaning in reversed(
+        {
+            "value": "Each group's estimate, or each row's measurement.",
+            "se": "The estimate's standard error.",
+            "variance": "Its sampling variance.",
+            "low": "Its lower confidence limit.",
+            "high": "Its upper confidence limit.",
+            "successes": "A count of successes.",
+            "trials": "What they are out of.",
+            "events": "A count of events.",
+            "exposure": "The time, distance or population behind them.",
+        }.items()
+    ):
+        command = click.option(f"--{name}", metavar="COL", help=meaning)(command)
+    return command
+
+
+@main.command()
+@click.argument("file", type=FILE)
+@_columns
+@click.option("--group", metavar="COL", multiple=True, help="Combine the rows that share this.")
+@click.option("--label", metavar="COL", multiple=True, help="Names the rows; by default, column 1.")
+@click.option("--covariate", "covariates", metavar="COL", multiple=True, help="Numbers or text.")
+@click.option(
+    "--category",
+    "categories",
+    metavar="COL",
+    multiple=True,
+    help="A covariate whose numbers are codes.",
+)
+@click.option("--where", metavar="COL=VALUE", multiple=True, help="Use only these rows.")
+@click.option(
+    "--confidence", default=0.95, show_default=True, help="The level of --low and --high."
+)
+@click.option("--scale", type=click.Choice(["linear", "log"]), help="For values with limits.")
+@click.option("--decimal", type=click.Choice([".", ","]), help="The file's decimal mark.")
+@click.option("--percent", type=click.Choice(["points", "fraction"]), help="Is 12% 12, or 0.12?")
+@click.option("--sheet", help="Which sheet of a workbook to read.")
+@click.option("--out", metavar="CSV", help="Write the whole table here, or print it with -.")
+@click.option("--report", metavar="HTML", help="Write a page with pictures and checks.")
+def shrink(
+    file: Path, where: tuple[str, ...], out: str | None, report: str | None, **options: Any
+) -> None:
+    """Shrink the groups in FILE, a CSV, TSV or xlsx table. Name its columns in one of these ways:
+
+    \b
+      --value COL --se COL       (or --variance COL, or --low COL --high COL)
+      --successes COL --trials COL
+      --events COL --exposure COL
+      --value COL --group COL    (a row for each observation)
+    """
+    from course_lib import analyse
+
+    conditions = dict(condition.partition("=")[::2] for condition in where)
+    if len(conditions) < len(where) or not all("=" in condition for condition in where):
+        raise ValueError("Write --where as COLUMN=VALUE, once for a column.")
+    outputs = [Path(name).resolve() for name in (out, report) if name and name != "-"]
+    if len({file.resolve(), *outputs}) <= len(outputs):
+        raise ValueError("The input is never overwritten. Give it and each output different names.")
+    result = analyse(file, where=conditions, **options)
+    if report:
+        result.report(report)
+    if out == "-":
+        click.echo(result.to_csv().encode(), nl=False)
+    elif out:
+        result.to_csv(out)
+    if out:
+        click.echo("\n".join([result.summary, *result.remarks]), err=True)
+    else:
+        click.echo(repr(result))

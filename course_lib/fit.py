@@ -218,9 +218,18 @@ class Fit:
             return f"Fit of {np.prod(sets):,} data sets of {k:,} groups, method={self.method!r}"
         head = f"Fit of {k:,} groups, method={self.method!r}, A = {self.prior_variance:.4g}"
         table = self.table()
-        decimals = 2 - int(np.floor(np.log10(table.sd.median())))
-        style = f"{{:.{max(decimals, 0)}f}}".format if abs(decimals) < 7 else "{:.6g}".format
-        rows = table.to_string(
-            max_rows=30, float_format=style, formatters={"shrinkage": "{:.2f}".format}
-        )
-        return f"{head}, 95% intervals\n{rows}"
+        some = table if k <= 30 else table.iloc[[*range(15), *range(-15, 0)]]
+        which = "" if k <= 30 else "; the first and last 15"
+        return f"{head}, 95% intervals{which}\n{readable(some).to_string()}"
+
+
+def readable(table: pd.DataFrame) -> pd.DataFrame:
+    """A fit's table as text, to as many decimals as its uncertainty justifies."""
+    typical = table.sd.median()
+    decimals = 2 - int(np.floor(np.log10(typical))) if typical > 0 else 2
+    style = f"{{:.{max(decimals, 0)}f}}" if abs(decimals) < 9 else "{:.6g}"
+    text = table.copy()
+    for name in table.select_dtypes(float):
+        write = ("{:.2f}" if name == "shrinkage" else style).format
+        text[name] = [write(value) if np.isfinite(value) else "" for value in table[name]]
+    return text

@@ -19,8 +19,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _CSS = (Path(__file__).parent / "live" / "figure.css").read_text(encoding="utf-8")
-#: The colour of each role on a light page, which the style sheet gives first.
-COLORS: dict[str, str] = dict(reversed(re.findall(r"--stein-(\w+): (#\w+)", _CSS)))
+_ROLES = re.findall(r"--stein-(\w+): (#\w+)", _CSS)
+#: The colour of each role. The style sheet gives the light ones first.
+PALETTE: dict[str, dict[str, str]] = {"light": dict(reversed(_ROLES)), "dark": dict(_ROLES)}
+COLORS = PALETTE["light"]
 
 _STYLE: dict[Any, Any] = {
     "font.size": 10,

@@ -10,7 +10,7 @@ from course_lib.inputs import layout_of
 from course_lib.labels import numbers
 from course_lib.models.ranks import MAX_SIMULATED, rank_ends
 
-MAX_GROUPS = 1_000_000
+MAX_GROUPS = 2_000_000
 #: The most values in a batch, whose data sets are simulated one by one.
 MAX_BATCH = 10 * MAX_SIMULATED
 MAX_SETS = 2_000
@@ -40,7 +40,7 @@ def rank_intervals(
     ------
     ValueError
         If a value is missing or infinite, an sd is negative, or shapes or labels do not match.
-        A call takes one data set of up to a million groups, or up to 2,000 data sets with
+        A call takes one data set of up to 2 million groups, or up to 2,000 data sets with
         100,000 values in all.
 
     Examples

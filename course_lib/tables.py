@@ -4,22 +4,22 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from zipfile import BadZipFile
 
 import charset_normalizer
 
 MAX_BYTES = 200_000_000
+MAX_ROWS = 2_000_000
 #: How far down the header may lie.
 _TOP = 30
 
 
 def fold(heading: str) -> str:
-    """A heading without its case, spacing or underscores, for comparing with others."""
-    return " ".join(heading.replace("_", " ").casefold().split())
+    """A heading without its case, spacing or punctuation between words, for comparing."""
+    return " ".join(re.sub(r"[_\-]", " ", heading).casefold().split())
 
 
 @dataclass(frozen=True)
@@ -28,20 +28,46 @@ class Table:
 
     name: str
     headings: list[str]
-    rows: list[list[str]]
+    columns: list[list[str]]
     numbers: list[int]
+    #: What parts the cells of a text file. It hints at how the numbers are written.
+    separator: str = ""
+
+    @property
+    def rows(self) -> list[list[str]]:
+        return [list(row) for row in zip(*self.columns, strict=True)]
 
     def find(self, heading: str) -> int | None:
-        found = [i for i, own in enumerate(self.headings) if fold(own) == fold(heading)]
-        if len(found) > 1:
-            found = [i for i in found if self.headings[i] == heading] or found
-        if len(found) > 1:
-            raise ValueError(f"{self.name} has two columns called {heading!r}. Rename one.")
-        return found[0] if found else None
+        return _find(self.name, self.headings, heading)
+
+    def require(self, heading: str) -> int:
+        return _require(self.name, self.headings, heading)
 
 
-def read(path: Path, expected: Collection[str]) -> Table:
-    """Read CSV, TSV or xlsx. The header is the row that best matches the ``expected`` headings."""
+def _find(name: str, headings: Sequence[str], heading: str) -> int | None:
+    found = [i for i, own in enumerate(headings) if fold(own) == fold(heading)]
+    if len(found) > 1:
+        found = [i for i in found if headings[i] == heading] or found
+    if len(found) > 1:
+        raise ValueError(f"{name} has two columns called {heading!r}. Rename one.")
+    return found[0] if found else None
+
+
+def _require(name: str, headings: Sequence[str], heading: str) -> int:
+    found = _find(name, headings, heading)
+    if found is None:
+        real = ", ".join(repr(own[:40]) for own in headings[:100] if own)
+        raise ValueError(f"{name} has no column {heading!r}. Its columns are {real}.")
+    return found
+
+
+def read(
+    path: Path, expected: Collection[str], *, only: bool = False, sheet: str | None = None
+) -> Table:
+    """Read CSV, TSV or xlsx. The header is the row that best matches the ``expected`` headings.
+
+    With ``only``, they must all be there, and no other column is kept except the first.
+    """
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB.")
     wanted = {fold(heading) for heading in expected}
@@ -49,26 +75,46 @@ def read(path: Path, expected: Collection[str]) -> Table:
     def likeness(row: list[str]) -> tuple[int, int]:
         return len(wanted & set(map(fold, row))), sum(bool(cell.strip()) for cell in row)
 
-    if path.suffix.lower() == ".xlsx":
-        candidates = _sheets(path)
-        grid = max(candidates, key=lambda rows: max(map(likeness, rows[:_TOP]), default=(0, 0))[0])
+    def best(rows: Iterable[list[str]]) -> tuple[int, int]:
+        return max(map(likeness, islice(rows, _TOP)), default=(0, 0))
+
+    grid: Iterable[list[str]]
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        sheets, separator = _sheets(path, sheet), ""
+        fits = {name: best(rows) for name, rows in sheets.items()}
+        top = max(fits.values())
+        alike = [name for name, fit in fits.items() if fit[0] == top[0] > 0]
+        if only and len(alike) > 1:
+            raise ValueError(
+                f"{path.name} has such data in sheets {alike}. Choose one with --sheet."
+            )
+        grid = sheets[max(fits, key=fits.__getitem__)]
     else:
         text = _text(path)
-
-        def fit(separator: str) -> tuple[int, int]:
-            rows = list(islice(_split(text[:100_000], separator, path, strict=False), _TOP))
-            return max(map(likeness, rows), default=(0, 0))
-
-        grid = list(_split(text, max(",;\t|", key=fit), path, strict=True))
+        _require_room(path, max(text.count("\n"), text.count("\r")))
+        separator = max(",;\t|", key=lambda s: best(_split(text[:100_000], s, path, strict=False)))
+        grid = _split(text, separator, path, strict=True)
 
     # A table copied from a web page may bring its Markdown fence along.
-    filled = [(n, row) for n, row in enumerate(grid, 1) if "".join(row).strip().strip("`")]
-    if not filled:
+    filled = ((n, row) for n, row in enumerate(grid, 1) if "".join(row).strip().strip("`"))
+    top_rows = list(islice(filled, _TOP))
+    if not top_rows:
         raise ValueError(f"{path.name} is empty.")
-    usual = Counter(likeness(row)[1] for _, row in filled[:_TOP]).most_common(1)[0][0]
-    ranks = [(hits, min(width, usual)) for hits, width in (likeness(r) for _, r in filled[:_TOP])]
+    scores = [likeness(row) for _, row in top_rows]
+    usual = Counter(width for _, width in scores).most_common(1)[0][0]
+    ranks = [(hits, min(width, usual)) for hits, width in scores]
     start = ranks.index(max(ranks))
-    return _tidy(path.name, filled[start][1], filled[start + 1 :])
+    headings = [cell.strip() for cell in top_rows[start][1]]
+    kept = list(range(len(headings)))
+    if only:
+        first = next(i for i, heading in enumerate(headings) if heading)
+        kept = sorted({first, *(_require(path.name, headings, heading) for heading in expected)})
+    return _gather(path.name, headings, kept, chain(top_rows[start + 1 :], filled), separator)
+
+
+def _require_room(path: Path, rows: int) -> None:
+    if rows > MAX_ROWS + _TOP:
+        raise ValueError(f"{path.name} has {rows:,} rows; the limit is {MAX_ROWS:,}.")
 
 
 def _text(path: Path) -> str:
@@ -79,7 +125,7 @@ def _text(path: Path) -> str:
     return str(decoded)
 
 
-def _split(text: str, separator: str, path: Path, *, strict: bool) -> Iterable[list[str]]:
+def _split(text: str, separator: str, path: Path, *, strict: bool) -> Iterator[list[str]]:
     lines = io.StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     try:
@@ -91,47 +137,71 @@ def _split(text: str, separator: str, path: Path, *, strict: bool) -> Iterable[l
         ) from None
 
 
-def _sheets(path: Path) -> list[list[list[str]]]:
+def _sheets(path: Path, only: str | None) -> dict[str, list[list[str]]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     def text(cell: object) -> str:
         return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
+    sheets = {}
     try:
         with CalamineWorkbook.from_path(path) as book:
-            sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
-            grids = [sheet.to_python(skip_empty_area=False) for sheet in sheets]
-    except (CalamineError, BadZipFile) as error:
-        raise ValueError(f"{path.name} is not a readable xlsx file: {error}") from None
-    return [[[text(cell) for cell in row] for row in grid] for grid in grids]
+            if only is not None and only not in book.sheet_names:
+                raise ValueError(f"{path.name} has no sheet {only!r}, only {book.sheet_names}.")
+            for name in book.sheet_names if only is None else [only]:
+                sheet = book.get_sheet_by_name(name)
+                _require_room(path, sheet.height)
+                sheets[name] = [
+                    list(map(text, row)) for row in sheet.to_python(skip_empty_area=False)
+                ]
+    except CalamineError as error:
+        raise ValueError(f"{path.name} is not a readable spreadsheet: {error}") from None
+    return sheets
 
 
-def _tidy(name: str, header: list[str], body: list[tuple[int, list[str]]]) -> Table:
-    """Trim cells, even out the rows, and drop columns that hold nothing at all."""
-    width, rows = len(header), []
+def _gather(
+    name: str,
+    headings: list[str],
+    kept: list[int],
+    body: Iterable[tuple[int, list[str]]],
+    separator: str,
+) -> Table:
+    """Trim the cells, even out the rows, and drop columns that hold nothing at all."""
+    width = len(headings)
+    numbers: list[int] = []
+    columns: dict[int, list[str]] = {i: [] for i in kept}
     for number, row in body:
-        if "".join(row[width:]).strip():
-            raise ValueError(
-                f"Row {number} of {name} has {len(row)} cells under {width} headings. "
-                "Put quotation marks around any cell that contains the separator."
-            )
-        rows.append([cell.strip() for cell in row[:width]] + [""] * (width - len(row)))
-    used = [i for i in range(width) if header[i].strip() or any(row[i] for row in rows)]
-    if len(used) < width:
-        rows = [[row[i] for i in used] for row in rows]
-    return Table(name, [header[i].strip() for i in used], rows, [number for number, _ in body])
+        if len(row) != width:
+            if "".join(row[width:]).strip():
+                raise ValueError(
+                    f"Row {number} of {name} has {len(row)} cells under {width} headings. "
+                    "Put quotation marks around any cell that contains the separator."
+                )
+            row += [""] * width
+        numbers.append(number)
+        for i, column in columns.items():
+            column.append(row[i].strip())
+    used = [i for i in kept if headings[i] or any(columns[i])]
+    return Table(name, [headings[i] for i in used], [columns[i] for i in used], numbers, separator)
+
+
+_FORMULA = re.compile(r"(?![+-]?[\d.,]+(?:e[+-]?\d+)?$|-$)(?:\s*[=+\-@]|[\t\r])")
 
 
 def as_text(cell: object) -> object:
     """Put an apostrophe before text that a spreadsheet would take for a formula."""
-    risky = isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell)
-    return f"'{cell}" if risky and not re.fullmatch(r"-|[+-]?[\d.,]+", str(cell)) else cell
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def join(rows: Iterable[Iterable[object]]) -> str:
+    """CSV from cells that are already safe."""
+    out = io.StringIO()
+    csv.writer(out).writerows(rows)
+    return out.getvalue()
 
 
 def to_csv(rows: Iterable[Sequence[object]]) -> str:
-    out = io.StringIO()
-    csv.writer(out).writerows([as_text(cell) for cell in row] for row in rows)
-    return out.getvalue()
+    return join(map(as_text, row) for row in rows)
 
 
 def write_whole(path: Path, text: str) -> None:

@@ -6,20 +6,12 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-import jinja2
-
-from course_lib import tables
+from course_lib import pages, tables
 from course_lib.classroom import written
 from course_lib.classroom.assignment import Assignment
 from course_lib.classroom.grading import Result
 from course_lib.classroom.roster import file_names
 from course_lib.exercises import Exercise
-
-_PAGES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-)
 
 
 class Line(NamedTuple):
@@ -150,5 +142,5 @@ class Reports:
         }
 
     def _page(self, template: str, name: str, **content: Any) -> None:
-        html = _PAGES.get_template(template).render(worth=self.assignment.worth, **content)
+        html = pages.render(template, worth=self.assignment.worth, **content)
         tables.write_whole(self.folder / name, html)

@@ -11,7 +11,7 @@ MAX_STUDENTS = 5000
 #: Headings that can identify a student, best first.
 _IDENTIFIERS = [
     *("student", "id", "student id", "identifier", "id number", "student number", "sis user id"),
-    *("username", "user", "login", "sis login id", "email", "email address", "e-mail"),
+    *("username", "user", "login", "sis login id", "email", "email address", "e mail"),
     *("name", "full name", "student name"),
 ]
 _GIVEN_NAMES, _SURNAMES = ["first name", "given name"], ["last name", "surname", "family name"]

@@ -1,0 +1,1 @@
+"""From a reader's own table to estimates, checks and a report. Start at ``analysis``."""

@@ -1,0 +1,59 @@
+"""One self-contained page about an analysis."""
+
+import warnings
+
+import numpy as np
+
+from course_lib.fit import readable
+from course_lib.own_data import charts
+from course_lib.own_data.result import Analysis
+from course_lib.pages import render
+from course_lib.plots import PALETTE
+
+#: The most groups that are drawn as rows, as lines and as points, and that are listed.
+ROWS, LINES, POINTS, LISTED = 40, 200, 2000, 200
+
+
+def page(analysis: Analysis, rng: np.random.Generator | int) -> str:
+    table, groups, fit = analysis._numbers, analysis._groups, analysis.fit
+    ranks, k = analysis.ranks(rng=rng), len(table)
+    order = np.argsort(-table.estimate.to_numpy(), kind="stable")
+
+    def ends(most: int, each: int) -> np.ndarray:
+        return order if k <= most else np.concatenate([order[:each], order[-each:]])
+
+    rows, listed = ends(ROWS, 12), ends(LISTED, LISTED // 2)
+    names, skipped = analysis._names(rows, 24), k - len(rows)
+    gap, outliers = np.asarray(fit.observed - fit.prior_mean), analysis.findings[0].groups[:100]
+    points = np.union1d(charts.spread_out(gap, POINTS), outliers)
+    with warnings.catch_warnings():
+        # The browser draws the text, so matplotlib's font need not have every script.
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        pictures = {
+            "shrinkage": charts.shrinkage(
+                table.iloc[charts.spread_out(table.observed.to_numpy(), LINES)]
+            ),
+            "intervals": charts.intervals(table.iloc[rows], names, skipped),
+            "ranks": charts.ranks(ranks.iloc[rows], names, skipped),
+            "funnel": charts.funnel(
+                gap[points],
+                np.sqrt(groups.V[points]),
+                fit.prior_variance,
+                np.isin(points, outliers),
+                log=groups.kind == "log",
+            ),
+        }
+        drawn = {name: picture._repr_html_() for name, picture in pictures.items()}
+    cells = readable(table.iloc[listed]).to_dict("records")
+    return render(
+        "report.html",
+        analysis=analysis,
+        source=analysis._sheet.table.name,
+        palette=PALETTE,
+        pictures=drawn,
+        k=k,
+        lines=min(k, LINES),
+        points=len(points),
+        width=int(np.median(ranks.worst - ranks.best)) + 1,
+        rows=list(zip(analysis._names(listed), cells, strict=True)),
+    )
