@@ -66,7 +66,7 @@ def read(
 ) -> Table:
     """Read CSV, TSV or xlsx. The header is the row that best matches the ``expected`` headings.
 
-    With ``only``, they must all be there, and no other column is kept except the first.
+    With ``only``, they must all be there, and no other column is kept except one that labels rows.
     """
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB.")
@@ -107,9 +107,24 @@ def read(
     headings = [cell.strip() for cell in top_rows[start][1]]
     kept = list(range(len(headings)))
     if only:
-        first = next(i for i, heading in enumerate(headings) if heading)
-        kept = sorted({first, *(_require(path.name, headings, heading) for heading in expected)})
+        kept = with_label(path.name, headings, expected, [row for _, row in top_rows[start + 1 :]])
     return _gather(path.name, headings, kept, chain(top_rows[start + 1 :], filled), separator)
+
+
+def with_label(
+    name: str, headings: list[str], named: Collection[str], some_rows: Sequence[Sequence[str]]
+) -> list[int]:
+    """The named columns, and one to label the rows: the first, or else the first with words."""
+    kept = {_require(name, headings, heading) for heading in named}
+    filled = [
+        i
+        for i, heading in enumerate(headings)
+        if heading or any("".join(row[i : i + 1]) for row in some_rows)
+    ]
+    wordy = (
+        i for i in filled if any(c.isalpha() for row in some_rows for c in "".join(row[i : i + 1]))
+    )
+    return sorted({*kept, *islice((i for i in chain(filled[:1], wordy) if i not in kept), 1)})
 
 
 def _require_room(path: Path, rows: int) -> None:

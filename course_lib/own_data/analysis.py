@@ -63,7 +63,7 @@ def analyse(
         The columns that say whose each row is. Values are averaged with a pooled σ, and counts
         are added up.
     label
-        The columns that name the rows. By default, the table's first column.
+        The columns that name the rows. By default, the first column that is not otherwise used.
     covariates
         Columns to shrink toward a regression on. Those that hold text are categories.
     categories
@@ -84,7 +84,7 @@ def analyse(
     >>> from course_lib import datasets
     >>> result = analyse(datasets.load("ny_hospitals"), successes="deaths", trials="cases")
     >>> print(result.table().estimate.round(3).head(2).to_dict())
-    {'1': 0.03, '2': 0.028}
+    {'1': 0.03, '2': 0.029}
     """
     from course_lib.own_data import forms
     from course_lib.own_data import sheet as sheets
@@ -122,11 +122,12 @@ def analyse(
     table = sheets.select(sheets.load(data, [*used, *group, *label], sheet), where or {})
     if len({table.require(heading) for heading in parts.values()}) < len(parts):
         raise ValueError(f"{' and '.join(parts)} must be different columns.")
-    first = [] if 0 in map(table.require, used) else table.headings[:1]
+    taken = set(map(table.require, used))
+    spare = [heading for i, heading in enumerate(table.headings) if i not in taken]
     read = sheets.interpret(
         table,
         parts,
-        group or label or first,
+        group or label or spare,
         covariates,
         categories,
         decimal=decimal,

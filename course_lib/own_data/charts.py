@@ -61,15 +61,14 @@ def intervals(table: pd.DataFrame, names: Sequence[str], skipped: int) -> Still:
     return still
 
 
-def ranks(table: pd.DataFrame, names: Sequence[str], skipped: int) -> Still:
+def ranks(table: pd.DataFrame, names: Sequence[str], k: int) -> Still:
     still = Still(
         "Each group's rank, with the range in which its true rank probably lies.",
         0.9 + 0.19 * len(names),
     )
     with still.axes() as ax:
         best, rank, worst = table[["best", "rank", "worst"]].to_numpy().T
-        _rows(ax, names, best, rank, worst, skipped)
-        k = len(names) + skipped
+        _rows(ax, names, best, rank, worst, 0)
         ax.set_xticks([1, (k + 1) // 2, k], [f"{tick:,}" for tick in (1, (k + 1) // 2, k)])
         ax.set_xlabel("rank (1 is highest)")
     return still

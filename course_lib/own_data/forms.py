@@ -10,7 +10,7 @@ import pandas as pd
 from course_lib.counts import shrink_counts, shrink_rates
 from course_lib.fit import Fit, shrink
 from course_lib.models.groups import Array
-from course_lib.own_data.sheet import Sheet
+from course_lib.own_data.sheet import Sheet, alike
 
 #: The most that groups × (coefficients)² may come to.
 MAX_WORK = 100_000_000
@@ -168,11 +168,13 @@ def _number_groups(sheet: Sheet) -> tuple[pd.DataFrame, Array, Array]:
     number = sheet.labels.groupby(list(sheet.labels), sort=False).ngroup().to_numpy()
     first = np.unique(number, return_index=True)[1]
     present, group = np.unique(number[sheet.gaps == ""], return_inverse=True)
-    if not len(present):
-        raise ValueError(f"No row of {sheet.table.name} can be used: {sheet.gaps[0]}.")
+    labels = sheet.labels.iloc[first].reset_index(drop=True)
+    if (twins := labels.apply(alike).duplicated(keep=False)).any():
+        shown = ", ".join(repr(" ".join(row)) for row in labels[twins].head(6).to_numpy())
+        sheet.notes.append(f"These were kept apart, though they differ only in form: {shown}.")
     gaps = sheet.gaps[first]
     gaps[present] = ""
-    return sheet.labels.iloc[first].reset_index(drop=True), gaps, group
+    return labels, gaps, group
 
 
 def _by_group(sheet: Sheet, group: Array) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -24,6 +24,8 @@ def page(analysis: Analysis, rng: np.random.Generator | int) -> str:
 
     rows, listed = ends(ROWS, 12), ends(LISTED, LISTED // 2)
     names, skipped = analysis._names(rows, 24), k - len(rows)
+    # The ends of a long table are its surest places, so ranks are shown from all through it.
+    across = charts.spread_out(-table.estimate.to_numpy(), k if k <= ROWS else 25)
     gap, outliers = np.asarray(fit.observed - fit.prior_mean), analysis.findings[0].groups[:100]
     points = np.union1d(charts.spread_out(gap, POINTS), outliers)
     with warnings.catch_warnings():
@@ -34,7 +36,7 @@ def page(analysis: Analysis, rng: np.random.Generator | int) -> str:
                 table.iloc[charts.spread_out(table.observed.to_numpy(), LINES)]
             ),
             "intervals": charts.intervals(table.iloc[rows], names, skipped),
-            "ranks": charts.ranks(ranks.iloc[rows], names, skipped),
+            "ranks": charts.ranks(ranks.iloc[across], analysis._names(across, 24), k),
             "funnel": charts.funnel(
                 gap[points],
                 np.sqrt(groups.V[points]),
@@ -52,6 +54,7 @@ def page(analysis: Analysis, rng: np.random.Generator | int) -> str:
         palette=PALETTE,
         pictures=drawn,
         k=k,
+        ranked=len(across),
         lines=min(k, LINES),
         points=len(points),
         width=int(np.median(ranks.worst - ranks.best)) + 1,

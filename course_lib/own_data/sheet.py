@@ -1,6 +1,7 @@
 """A reader's table, with the columns that they named read as numbers, labels and covariates."""
 
 import os
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,12 +52,12 @@ def load(
         data if isinstance(data.index, pd.RangeIndex) or _is_positions(data) else data.reset_index()
     )
     # Going through text gives a DataFrame the same checks and messages as a file.
-    whole = Table("the table", [str(heading).strip() for heading in frame.columns], [], [])
-    kept = sorted({0, *map(whole.require, named)})
-    columns = [frame.iloc[:, i].astype("string").fillna("").str.strip().tolist() for i in kept]
-    return Table(
-        whole.name, [whole.headings[i] for i in kept], columns, list(range(1, len(frame) + 1))
+    headings, top = [str(heading).strip() for heading in frame.columns], frame.head(30)
+    kept = tables.with_label(
+        "the table", headings, named, top.astype("string").fillna("").to_numpy().tolist()
     )
+    columns = [frame.iloc[:, i].astype("string").fillna("").str.strip().tolist() for i in kept]
+    return Table("the table", [headings[i] for i in kept], columns, list(range(1, len(frame) + 1)))
 
 
 def _is_positions(data: pd.DataFrame) -> bool:
@@ -121,20 +122,33 @@ def interpret(
     for heading in [*(c.heading for c in candidates if c not in numeric), *categories]:
         kinds = text(heading)
         sheet.leave_out((kinds == "").to_numpy(), f"{kinds.name} is missing")
-        X[kinds.name] = _categories(kinds)
+        X[kinds.name] = _categories(kinds, sheet.notes)
     for i in (0, len(names) - 1):
         if {
             table.columns[0][i].casefold().rstrip(":"),
             str(names.iloc[i, 0]).casefold(),
         } & _SUMMARIES:
             gaps[i] = "it seems to sum up the other rows"
+    if (gaps != "").all():
+        raise ValueError(f"No row of {table.name} can be used. In the first, {gaps[0]}.")
     _settle_percentages(sheet, measured, percent)
     return sheet
 
 
-def _categories(kinds: pd.Series) -> pd.Series:
-    """North, north and NORTH are one category."""
-    folded = kinds.map({kind: " ".join(kind.casefold().split()) for kind in kinds.unique()})
+def alike(names: pd.Series) -> pd.Series:
+    """Gives North, north and NORTH. the same spelling."""
+    return names.map(
+        {
+            name: " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+            for name in names.unique()
+        }
+    )
+
+
+def _categories(kinds: pd.Series, notes: list[str]) -> pd.Series:
+    folded = alike(kinds)
+    if lone := [repr(kind) for kind in kinds[~folded.duplicated(keep=False) & (kinds != "")][:5]]:
+        notes.append(f"In {kinds.name}, {', '.join(lone)} has only one row. Is it misspelt?")
     if folded.nunique() > MAX_CATEGORIES:
         raise ValueError(
             f"Column {kinds.name!r} has {folded.nunique():,} categories; "

@@ -16,6 +16,17 @@ each_page = pytest.mark.parametrize("name", [*pages(), "search", "genindex"])
 UNFOLD = "document.querySelectorAll('details').forEach((fold) => (fold.open = true))"
 
 
+def serious_findings(page):
+    page.add_script_tag(path=ROOT / "theme/node_modules/axe-core/axe.min.js")
+    findings = page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
+    return [
+        (finding["id"], node["html"][:120])
+        for finding in findings
+        if finding["impact"] in ("serious", "critical")
+        for node in finding["nodes"][:3]
+    ]
+
+
 @cache
 def parsed(path):
     return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
@@ -41,14 +52,7 @@ def test_page_is_accessible_and_fits_the_screen(visit, name, scheme, width):
     page = visit(name, width, color_scheme=scheme)
     assert page.locator("html").get_attribute("data-theme") == scheme
     page.evaluate(UNFOLD)
-    page.add_script_tag(path=ROOT / "theme/node_modules/axe-core/axe.min.js")
-    findings = page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
-    assert [
-        (finding["id"], node["html"][:120])
-        for finding in findings
-        if finding["impact"] in ("serious", "critical")
-        for node in finding["nodes"][:3]
-    ] == []
+    assert serious_findings(page) == []
     sideways = """[document.documentElement, document.querySelector(".bd-article-container")]
         .map((node) => node.scrollWidth - node.clientWidth)"""
     assert page.evaluate(sideways) == [0, 0]
