@@ -18,6 +18,7 @@ parts:
       - file: chapters/when-it-fails
       - file: chapters/learning-the-prior
       - file: chapters/shrinkage-everywhere
+      - file: chapters/your-own-data
   - caption: For instructors
     chapters:
       - file: teaching/plans

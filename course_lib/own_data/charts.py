@@ -67,8 +67,8 @@ def ranks(table: pd.DataFrame, names: Sequence[str], k: int) -> Still:
         0.9 + 0.19 * len(names),
     )
     with still.axes() as ax:
-        best, rank, worst = table[["best", "rank", "worst"]].to_numpy().T
-        _rows(ax, names, best, rank, worst, 0)
+        low, rank, high = table[["low", "rank", "high"]].to_numpy().T
+        _rows(ax, names, low, rank, high, 0)
         ax.set_xticks([1, (k + 1) // 2, k], [f"{tick:,}" for tick in (1, (k + 1) // 2, k)])
         ax.set_xlabel("rank (1 is highest)")
     return still

@@ -76,7 +76,8 @@ def _spread(groups: Groups, fitted: tuple[Array, Array, Array, float]) -> Findin
         return Finding("spread", False, "The groups differ by more than noise explains.", _NOBODY)
     message = (
         "There is no detectable spread: noise alone could explain the differences among all the "
-        "groups, about their targets. That does not show them to be equal, but do not rank them."
+        "groups, about their targets. That does not show them to be equal, but the spread "
+        "quoted above is little more than a guess, and so is any ranking."
     )
     if found.p_value > 0.99:
         message += " They vary even less than their noise should, so check the standard errors."

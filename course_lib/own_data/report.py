@@ -57,6 +57,6 @@ def page(analysis: Analysis, rng: np.random.Generator | int) -> str:
         ranked=len(across),
         lines=min(k, LINES),
         points=len(points),
-        width=int(np.median(ranks.worst - ranks.best)) + 1,
+        width=int(np.median(ranks.high - ranks.low)) + 1,
         rows=list(zip(analysis._names(listed), cells, strict=True)),
     )

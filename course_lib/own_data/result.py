@@ -93,10 +93,10 @@ class Analysis:
     def ranks(self, *, rng: np.random.Generator | int) -> pd.DataFrame:
         """Each fitted group's rank, from 1 for the highest, with the ends of a 95% interval."""
         estimate = np.asarray(self.fit.estimate)
-        best, worst = rank_intervals(estimate, np.asarray(self.fit.sd), rng=rng)
+        low, high = rank_intervals(estimate, np.asarray(self.fit.sd), rng=rng)
         rank = pd.Series(-estimate).rank(method="min").to_numpy(dtype=int)
         return pd.DataFrame(
-            {"rank": rank, "best": best, "worst": worst}, self.table().index[self._fitted]
+            {"rank": rank, "low": low, "high": high}, self.table().index[self._fitted]
         )
 
     @cached_property
