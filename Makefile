@@ -16,11 +16,10 @@ test: lint book
 pdf: book
 	$(BIN)/python -m scripts.pdf
 
-bench: book
-	$(BIN)/python -m benchmarks.library
-	$(BIN)/python -m benchmarks.pages
-	$(BIN)/python -m benchmarks.exercises
-	$(BIN)/python -m benchmarks.grading
+bench: book .venv-bench/.installed
+	.venv-bench/bin/python -m benchmarks.plug_in
+	.venv-bench/bin/python -m benchmarks.samplers
+	set -e; for name in grading own_data pages exercises waits; do $(BIN)/python -m benchmarks.$$name; done
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -31,9 +30,10 @@ lint: $(READY)
 outputs: $(READY)
 	$(BIN)/python scripts/store_outputs.py $(NOTEBOOKS)
 
+COMPILE := $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --no-header --no-annotate --quiet
 pins: $(READY)
-	$(BIN)/uv pip compile pyproject.toml --group dev --universal --python-version 3.11 \
-		--no-header --no-annotate --quiet --output-file requirements.txt
+	$(COMPILE) --group dev --output-file requirements.txt
+	$(COMPILE) --group bench --output-file benchmarks/requirements.txt
 
 clean:
 	rm -rf _build
@@ -48,4 +48,9 @@ theme/node_modules/.installed: theme/package-lock.json theme/requirements.txt | 
 	cd theme && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 	$(BIN)/pip download --quiet --requirement theme/requirements.txt --no-deps --only-binary :all: \
 		--platform pyemscripten_2026_0_wasm32 --python-version 3.14 --dest theme/node_modules/.wheels
+	touch $@
+
+.venv-bench/.installed: benchmarks/requirements.txt | .venv/.installed
+	$(PYTHON) -m venv .venv-bench
+	$(BIN)/uv pip install --quiet --python .venv-bench --requirement $< --editable .
 	touch $@

@@ -1,26 +1,22 @@
 """Grade the same 100 submissions with ``stein grade`` and with nbgrader, and compare."""
 
 import csv
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import nbformat
 import numpy as np
 
+from benchmarks import timing
 from course_lib.classroom import assignment
 from course_lib.exercises import Code
 
 CHAPTER = "steins-paradox"
 
 
-def run(folder: Path, *command: str) -> float:
-    start = time.perf_counter()
-    program = Path(sys.executable).with_name(command[0])
-    subprocess.run([program, *command[1:]], cwd=folder, check=True, capture_output=True)
-    return time.perf_counter() - start
+def run(folder: Path, program: str, *arguments: str) -> float:
+    return timing.run([Path(sys.executable).with_name(program), *arguments], folder)[0]
 
 
 def hand_in(course: Path, students: int) -> None:

@@ -1,14 +1,13 @@
 """Time ``stein shrink`` on simulated files of each form, with its table and its report."""
 
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+
+from benchmarks.timing import run
 
 FORMS = {
     "estimates": "--value y --se se",
@@ -21,12 +20,7 @@ FORMS = {
 
 def measure(folder: Path, options: str) -> str:
     command = [str(Path(sys.executable).with_name("stein")), "shrink", "in.csv", *options.split()]
-    start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"stein shrink {options} failed.")
-    return f"{time.perf_counter() - start:6.1f} s {usage.ru_maxrss / 1024:6.0f} MB"
+    return "{:6.1f} s {:6.0f} MB".format(*run(command, folder))
 
 
 if __name__ == "__main__":

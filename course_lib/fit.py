@@ -26,7 +26,7 @@ _MODELS: dict[str, tuple[type[PlugIn | Posterior], int]] = {
     "bayes": (Posterior, 60),
     "stein": (Stein, 4),
     "moments": (Moments, 4),
-    "reml": (Reml, 12),
+    "reml": (Reml, 4),
 }
 
 
@@ -135,10 +135,13 @@ class Fit:
     _parts: Sequence[tuple[slice, Model]]
 
     def _gather(self, name: str) -> Array:
-        return np.concatenate([getattr(part, name) for _, part in self._parts])
+        values = [getattr(part, name) for _, part in self._parts]
+        return values[0] if len(values) == 1 else np.concatenate(values)
 
     def _in_data_units(self, values: Array, name: str) -> Any:
-        return self._data.layout.label(self._data.origin + self._data.unit * values, name)
+        scaled = self._data.unit * values
+        scaled += self._data.origin
+        return self._data.layout.label(scaled, name)
 
     @property
     def observed(self) -> Any:
@@ -159,7 +162,7 @@ class Fit:
     @property
     def shrinkage(self) -> Any:
         """:math:`B_i`, from 0 (left alone) to 1 (pooled); for ``"bayes"``, its posterior mean."""
-        return self._data.layout.label(self._gather("shrinkage"), "shrinkage")
+        return self._data.layout.label(self._gather("shrinkage").copy(), "shrinkage")
 
     @property
     def prior_mean(self) -> Any:

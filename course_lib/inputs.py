@@ -1,5 +1,6 @@
 """Check the arguments of ``shrink``, and put them in the units that the models work in."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,34 +34,35 @@ def prepare(
     if values.ndim == 0 or values.size == 0:
         raise ValueError("y needs one value for each group, and at least 4 groups.")
     layout = layout_of(values.shape, y, variance, se, target, covariates=covariates)
-    layout.require_finite("y", values)
-
     name = "variance" if se is None else "se"
-    noise = layout.read(name, variance if se is None else se)
-    advice = "It must be positive. For a rate of 0 or 1, compute it from the pooled rate."
-    layout.require(noise > 0, name, noise, advice)
-    smallest = noise.min(-1, keepdims=True)
+    noise = layout.broadcast(name, variance if se is None else se)
+    X = design(layout, covariates, known_target=target is not None)
+
+    # Working from the most precise value, in its standard errors, keeps any scale accurate.
+    k = layout.shape[-1]
+    y, rows = values.reshape(-1, k), noise.reshape(-1, k)
+    best = (rows.argmin(-1) + np.arange(0, y.size, k))[:, None]
+    smallest = rows.take(best)
+    origin = y.take(best) if target is None else layout.read("target", target).reshape(-1, k)
+    with np.errstate(all="ignore"):
+        unit = np.sqrt(smallest) if se is None else smallest
+        V = rows / smallest if se is None else (rows / smallest) ** 2
+        z = y - origin
+        z /= unit
+        # Anything wrong makes this fail, so sound data are spared the search for the cause.
+        sound = np.vdot(z, z) + V.max() < MAX_SPAN**2 and np.count_nonzero(smallest > 0) == len(y)
+    if not sound:
+        layout.require_finite("y", values)
+        layout.require_finite(name, noise)
+        advice = "It must be positive. For a rate of 0 or 1, compute it from the pooled rate."
+        layout.require(noise > 0, name, noise, advice)
+        advice = f"That is over {MAX_SPAN:g} times the smallest standard error. Check the units."
+        layout.require(abs(z).reshape(layout.shape) < MAX_SPAN, "y", values, advice)
+        layout.require(V.reshape(layout.shape) < MAX_SPAN**2, name, noise, advice)
     if method == "stein":
         advice = f"method='stein' needs the same {name} in every group. Use method='bayes'."
-        layout.require(noise <= smallest * (1 + 1e-9), name, noise, advice)
-
-    k = layout.shape[-1]
-    X = design(layout, covariates, known_target=target is not None)
-    # Working from the most precise value, in its standard errors, keeps any scale accurate.
-    if target is None:
-        rows = values.reshape(-1, k)
-        origin = rows[np.arange(len(rows)), noise.argmin(-1).ravel()].reshape(smallest.shape)
-    else:
-        origin = layout.read("target", target)
-    with np.errstate(over="ignore"):
-        unit = np.sqrt(smallest) if se is None else smallest
-        V = noise / smallest if se is None else (noise / smallest) ** 2
-        z = (values - origin) / unit
-    advice = f"That is over {MAX_SPAN:g} times the smallest standard error. Check the units."
-    layout.require(abs(z) < MAX_SPAN, "y", values, advice)
-    layout.require(V < MAX_SPAN**2, name, noise, advice)
-    values, z, V, origin, unit = (a.reshape(-1, a.shape[-1]) for a in (values, z, V, origin, unit))
-    return Observed(layout, values, origin, unit), Groups(z, V, X)
+        layout.require(V.reshape(layout.shape) <= 1 + 2e-9, name, noise, advice)
+    return Observed(layout, y, origin, unit), Groups(z, V, X)
 
 
 def layout_of(shape: tuple[int, ...], *by_group: Any, covariates: Any = None) -> Layout:
@@ -85,7 +87,7 @@ def design(layout: Layout, covariates: Any, *, known_target: bool = False) -> Ar
             advice += " Groups lie along the last axis: should y be transposed?"
         raise ValueError(f"y has too few groups: {k}, where this fit needs {needed}. {advice}")
     if not names:
-        return np.full((0 if known_target else 1, k), k**-0.5)
+        return _intercept(k)[: 0 if known_target else 1]
 
     shifted = columns - columns[:, :1]
     spread = abs(shifted).max(-1)
@@ -100,6 +102,11 @@ def design(layout: Layout, covariates: Any, *, known_target: bool = False) -> Ar
             "combination of the columns before it. Drop it; an intercept is added for you."
         )
     return np.ascontiguousarray(Q.T)
+
+
+@lru_cache(8)
+def _intercept(k: int) -> Array:
+    return np.broadcast_to(k**-0.5, (1, k))
 
 
 def _covariates(layout: Layout, covariates: Any) -> tuple[Array, list[str]]:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import sys
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,8 +14,7 @@ MAX_VALUES = 20_000_000
 
 def is_pandas(value: object) -> bool:
     """Whether this is a Series or DataFrame, without paying to import pandas."""
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and isinstance(value, pandas.Series | pandas.DataFrame)
+    return hasattr(value, "iloc")
 
 
 def numbers(name: str, value: Any) -> Array:
@@ -39,8 +36,7 @@ def numbers(name: str, value: Any) -> Array:
     raise ValueError(f"{name} has {raw.size:,} values; the limit is {MAX_VALUES:,}. Split it up.")
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """The shape of ``y``, and the labels of its groups and data sets if it has any."""
 
     shape: tuple[int, ...]
@@ -49,6 +45,12 @@ class Layout:
 
     def read(self, name: str, value: Any) -> Array:
         """Read an argument that has a finite value for each group, in the shape of ``y``."""
+        array = self.broadcast(name, value)
+        self.require_finite(name, array)
+        return array
+
+    def broadcast(self, name: str, value: Any) -> Array:
+        """The same, without looking at the values."""
         if is_pandas(value):
             value = self.align(name, value, axis=value.ndim - 1)
             if value.ndim == 2 and self.sets is not None:
@@ -61,7 +63,6 @@ class Layout:
                 f"{name} has shape {array.shape} but y has shape {self.shape}. "
                 f"Give one number, or one for each of the {self.shape[-1]} groups."
             ) from None
-        self.require_finite(name, array)
         return array
 
     def align(self, name: str, value: Any, *, axis: int) -> Any:

@@ -22,7 +22,7 @@ from course_lib.live import (
     segments,
 )
 from course_lib.live.marks import Mark, Role
-from course_lib.models.groups import Array, Groups, given_A
+from course_lib.models.groups import Array, Groups, Regression, given_A
 from course_lib.models.likelihood import log_likelihood
 from course_lib.models.recipes import moment_iteration, moment_step, weighted_mean
 
@@ -133,9 +133,9 @@ def posterior_of_A() -> LiveFigure:
     schools = datasets.load("eight_schools")
     y, V, k = schools.est.to_numpy(), schools.se.to_numpy() ** 2, len(schools)
     groups, grid = Groups(y[None], V[None], np.full((1, k), k**-0.5)), np.arange(0.0, 601, 10)
-    curve = log_likelihood(groups, grid[None])
-    given = given_A(groups, grid[None], curve.beta, curve.root)
-    height = np.exp(curve.height[0] - curve.height.max())
+    log_L, _ = log_likelihood(groups, grid[None])
+    given = given_A(groups, grid[None], *Regression(groups, grid[None]).coefficients())
+    height = np.exp(log_L[0] - log_L.max())
     exact = shrink(y, V)
     low, high = exact.interval(0.95)
     rows, names = np.arange(k), [f"School {name}" for name in schools.school]

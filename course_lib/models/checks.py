@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.models.groups import Array
-from course_lib.models.roots import solve
+from course_lib.models.groups import Array, Groups
+from course_lib.models.plug_in import moment_root
 
 MAX_VALUES = 20_000_000
 #: How many of the smallest standard error the data may span before floats run out.
@@ -179,17 +179,11 @@ def _two_sided(z: Array, df: Array) -> Array:
 
 def _moments(gap: Array, V: Array, kept: Array) -> Array:
     """The A at which Q(A) of the kept groups equals its degrees of freedom, or else 0."""
-    df = kept.sum(-1) - 1
-
-    def shortfall(A: Array) -> tuple[Array, Array]:
-        w = kept / (V + A[..., None])
-        residual = _centre(gap, w)
-        weighted = w * residual
-        Q = np.vecdot(weighted, residual)
-        return 1 / Q - 1 / df, np.vecdot(weighted, weighted) / Q**2
-
-    zero, plain = np.zeros(df.shape), kept * _centre(gap, 1.0 * kept)
-    return solve(shortfall, zero, zero, np.vecdot(plain, plain) / df, 1e-8)[..., None]
+    k = gap.shape[-1]
+    y, noise = gap.reshape(-1, k), np.where(kept, V, np.inf).reshape(-1, k)
+    df = kept.sum(-1).reshape(-1, 1) - 1
+    A = moment_root(Groups(y, noise, np.ones((1, k))), df, np.zeros(df.shape))
+    return A.reshape(*gap.shape[:-1], 1)
 
 
 def _standardise(gap: Array, V: Array, A: Array, kept: Array) -> tuple[Array, Array]:

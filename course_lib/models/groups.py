@@ -7,7 +7,6 @@ values of A are tried at once, they take an axis in between.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,7 +23,7 @@ class Groups(NamedTuple):
 
     y: Array  #: (sets, k)
     V: Array  #: (sets, k)
-    X: Array  #: (r, k), orthonormal rows; none when the target is known
+    X: Array  #: (r, k), orthonormal rows, a constant first; none when the target is known
 
     @property
     def df(self) -> int:
@@ -32,47 +31,69 @@ class Groups(NamedTuple):
         return self.X.shape[1] - self.X.shape[0]
 
 
-@dataclass(frozen=True)
+class Step(NamedTuple):
+    """One column of X, made orthogonal to those before it, and y's slope on it."""
+
+    column: Array | float
+    weighted: Array  #: w × column
+    size: Array  #: Σ w × column²
+    slope: Array
+    overlaps: list[Array]  #: how much of each earlier column was taken out
+
+
 class Regression:
-    """Weighted least squares of y on X, for each data set and each value of A."""
-
-    w: Array  #: weights 1/(V_i + A)
-    residual: Array  #: y_i − μ̂_i
-    beta: Array  #: the coefficients
-    root: Array  #: a matrix L with Cov(β̂) = L'L
-    log_det: Array  #: log |X'WX|
-
-    @property
-    def Q(self) -> Array:
-        """The weighted sum of squared residuals."""
-        return np.vecdot(self.w * self.residual, self.residual)
-
-
-def regress(groups: Groups, A: Array) -> Regression:
-    """Regress y on X with weights 1/(V_i + A), for A of shape (sets, values).
+    """Least squares of y on X with weights w = 1/(V + A), for A of shape (sets, values).
 
     The columns are made orthogonal one at a time (modified Gram-Schmidt), so each step is a
     weighted mean. Solving X'WX β = X'Wy instead fails when variances are far apart.
     """
-    w = 1 / (groups.V[:, None] + A[..., None])
-    r = len(groups.X)
-    residual = groups.y[:, None]
-    beta, root, log_det = np.zeros((*A.shape, r)), np.zeros((*A.shape, r, r)), np.zeros(A.shape)
-    earlier: list[tuple[Array, Array, Array, Array]] = []
-    for j, (column, recipe) in enumerate(zip(groups.X, np.eye(r), strict=True)):
-        # Throughout, column == recipe @ X.
-        for other, other_recipe, weighted, size in earlier:
-            overlap = np.vecdot(weighted, column)[..., None] / size
-            column, recipe = column - overlap * other, recipe - overlap * other_recipe
-        weighted = w * column
-        size = np.vecdot(weighted, column)[..., None]
-        slope = np.vecdot(weighted, residual)[..., None] / size
-        residual = residual - slope * column
-        beta += slope * recipe
-        root[..., j, :] = recipe / np.sqrt(size)
-        log_det += np.log(size[..., 0])
-        earlier.append((column, recipe, weighted, size))
-    return Regression(w, residual, beta, root, log_det)
+
+    def __init__(self, groups: Groups, A: Array) -> None:
+        y, V, self.X = groups
+        w = V[:, None] + A[..., None]
+        self.w = w = np.reciprocal(w, out=w)
+        self.residual = y[:, None]
+        self.steps: list[Step] = []
+        if len(self.X):  # the first row of X is the intercept
+            size = np.add.reduce(w, -1, keepdims=True)
+            mean = dot(w, self.residual) / size
+            self.residual = self.residual - mean
+            self.steps.append(Step(1.0, w, size, mean, []))
+        for j in range(1, len(self.X)):
+            self._add(self.X[j])
+
+    def _add(self, column: Array) -> None:
+        overlaps = []
+        for step in self.steps:
+            overlaps.append(dot(step.weighted, column) / step.size)
+            column = column - overlaps[-1] * step.column
+        weighted = self.w * column
+        size = dot(weighted, column)
+        slope = dot(weighted, self.residual) / size
+        self.residual = self.residual - slope * column
+        self.steps.append(Step(column, weighted, size, slope, overlaps))
+
+    @property
+    def fitted(self) -> Array | float:
+        """μ̂, in a shape that broadcasts to the residuals'."""
+        return sum(step.slope * step.column for step in self.steps)
+
+    def coefficients(self) -> tuple[Array, Array]:
+        """β̂, and a matrix L with Cov(β̂) = L'L."""
+        r = len(self.X)
+        beta, root = np.zeros((*self.w.shape[:2], r)), np.zeros((*self.w.shape[:2], r, r))
+        recipes: list[Array] = []  # each step's column is its recipe @ X
+        for j, step in enumerate(self.steps):
+            own = np.eye(r)[j] / (self.X[0, 0] if j == 0 else 1)
+            recipes.append(own - sum(a * b for a, b in zip(step.overlaps, recipes, strict=True)))
+            beta += step.slope * recipes[j]
+            root[..., j, :] = recipes[j] / np.sqrt(step.size)
+        return beta, root
+
+
+def dot(a: Array, b: Array) -> Array:
+    """Σ a_i b_i over the groups, keeping that axis."""
+    return np.vecdot(a, b)[..., None]
 
 
 class GivenA(NamedTuple):

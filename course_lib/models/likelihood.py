@@ -6,50 +6,33 @@ It can have two peaks, and a peak can be very narrow, so no fixed grid will do. 
 works in t = log(1 + A/c), and halves only the cells of the grid that matter.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from course_lib.models.groups import Array, Groups, blocks, regress
+from course_lib.models.groups import Array, Groups, Regression, blocks
 
 #: A likelihood this many log units below the peak is treated as zero.
 NEGLIGIBLE = 20.0
 
 
-class Curve(NamedTuple):
-    """The likelihood at some values of A, with the regression behind each."""
-
-    height: Array
-    D: Array
-    beta: Array
-    root: Array
+def deviance(fit: Regression) -> tuple[Array, Array]:
+    """D + Q, which is −2 log L, and D alone."""
+    D = sum(np.log(step.size[..., 0]) for step in fit.steps) - np.log(fit.w).sum(-1)
+    return D + np.vecdot(fit.w * fit.residual, fit.residual), D
 
 
-def log_likelihood(groups: Groups, A: Array) -> Curve:
-    """Evaluate log L at A, of shape (sets, values)."""
-    parts = []
+def log_likelihood(groups: Groups, A: Array) -> tuple[Array, Array]:
+    """log L and D, at A of shape (sets, values)."""
+    D_plus_Q, D = np.concatenate([deviance(fit) for fit in regressions(groups, A)], axis=-1)
+    return -D_plus_Q / 2, D
+
+
+def regressions(groups: Groups, A: Array) -> Iterator[Regression]:
+    """The regression at each A, for as many values at a time as fit in a block."""
     for some in blocks(A.shape[1], groups.y.size * (len(groups.X) + 1)):
-        fit = regress(groups, A[:, some])
-        D = fit.log_det - np.log(fit.w).sum(-1)
-        parts.append((-(D + fit.Q) / 2, D, fit.beta, fit.root))
-    return Curve(*(np.concatenate(part, axis=1) for part in zip(*parts, strict=True)))
-
-
-def slopes(groups: Groups, A: Array) -> tuple[Array, Array]:
-    """The first and second derivatives of −2 log L in A.
-
-    With P = W − WX(X'WX)⁻¹X'W they are tr P − y'P²y and 2 y'P³y − tr P².
-    """
-    fit = regress(groups, A)
-    w, Py = fit.w, fit.w * fit.residual
-    U = np.dot(fit.root, groups.X)  # so that P = W − W U'U W
-    WU = w[..., None, :] * U
-    leverage = (WU * U).sum(-2)
-    first = np.vecdot(w, 1 - leverage) - np.vecdot(Py, Py)
-    yP3y = np.vecdot(w * Py, Py) - np.square(np.vecdot(WU, Py[..., None, :])).sum(-1)
-    trace = np.vecdot(w * w, 1 - 2 * leverage) + np.square(WU @ WU.mT).sum((-2, -1))
-    return first, 2 * yP3y - trace
+        yield Regression(groups, A[:, some])
 
 
 class Cells(NamedTuple):
@@ -67,27 +50,27 @@ class Cells(NamedTuple):
 def scan(
     groups: Groups,
     *,
+    c: Array,
     density: bool,
     within: float,
+    finest: float,
     too_coarse: Callable[[Array, Array, Array], Array],
 ) -> Cells:
     """Find the cells where the curve may come ``within`` so many log units of its top.
 
-    The curve is log L or, with ``density``, the log posterior density of t. Cells are halved
-    while ``too_coarse(depth, rise, bulge)``, which is told how far below the top each cell
-    lies, how much its ends differ, and how far a peak inside could stand above them.
+    The curve is log L or, with ``density``, the log posterior density of t. A cell wider than
+    ``finest`` is halved while ``too_coarse(depth, rise, bulge)``, which is told how far below the
+    top it lies, how much its ends differ, and how far a peak inside could stand above them.
     """
-    # Below c nothing depends on A any more. Beyond `far` the curve only falls, in the end by
-    # df/2 − 1 for each unit of t.
-    c = 0.01 / (1 / groups.V).sum(-1, keepdims=True)
+    # Beyond `far` the curve only falls, in the end by df/2 − 1 for each unit of t.
     far = 10 * (groups.V.max(-1) + np.vecdot(groups.y, groups.y) / groups.df)[:, None]
     end = np.log1p(far / c) + within / (groups.df / 2 - 1)
     new = end * np.linspace(0, 1, int(end.max() / 1.5) + 2)
     rows = np.arange(len(c))[:, None]
     known = np.empty((3, len(c), 0))
     while new.size:
-        curve = log_likelihood(groups, c * np.expm1(new))
-        known = np.concatenate([known, (new, curve.height + density * new, curve.D)], axis=-1)
+        height, D = log_likelihood(groups, c * np.expm1(new))
+        known = np.concatenate([known, (new, height + density * new, D)], axis=-1)
         t, height, D = known = known[:, rows, known[0].argsort(-1)]
         left, right = t[:, :-1], t[:, 1:]
         # At any peak the curvature in t is at most dD/dt, which bounds what a cell can hide.
@@ -95,11 +78,11 @@ def scan(
         depth = height.max(-1, keepdims=True) - np.maximum(height[:, :-1], height[:, 1:])
         matters = depth <= within + np.maximum(bulge, 0)
         split = matters & too_coarse(depth, abs(height[:, 1:] - height[:, :-1]), bulge)
-        new = ((left + right) / 2)[rows, _chosen(split & (right - left > 1e-9))]
-    keep = np.sort(_chosen(matters), axis=-1)
+        new = ((left + right) / 2)[rows, chosen(split & (right - left > finest))]
+    keep = np.sort(chosen(matters), axis=-1)
     return Cells(left[rows, keep], right[rows, keep], c)
 
 
-def _chosen(mask: Array) -> Array:
+def chosen(mask: Array) -> Array:
     """Columns that hold each row's true entries, padded with others to a common length."""
     return np.argsort(~mask, axis=-1, kind="stable")[:, : mask.sum(-1).max()]

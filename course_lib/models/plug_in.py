@@ -5,9 +5,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from course_lib.models.groups import Array, GivenA, Groups, given_A, regress
-from course_lib.models.likelihood import log_likelihood, scan, slopes
-from course_lib.models.roots import solve
+from course_lib.models.groups import Array, Groups, Regression, given_A
+from course_lib.models.peaks import highest_peak
 
 
 def everson_variance(
@@ -25,31 +24,29 @@ class PlugIn:
 
     def __init__(self, groups: Groups) -> None:
         self.groups = groups
+        self.prior_variance = self.estimate_A()
+        self._fit = Regression(groups, self.prior_variance)
 
     def estimate_A(self) -> Array:
         """One estimate for each data set, of shape (sets, 1)."""
         raise NotImplementedError
 
-    @cached_property
-    def prior_variance(self) -> Array:
-        return self.estimate_A()
-
-    @cached_property
-    def _given(self) -> GivenA:
-        fit = regress(self.groups, self.prior_variance)
-        return given_A(self.groups, self.prior_variance, fit.beta, fit.root)
-
     @property
     def shrinkage(self) -> Array:
-        return self._given.B[:, 0]
+        return self.groups.V * self._fit.w[:, 0]
 
     @property
     def prior_mean(self) -> Array:
-        return self._given.prior_mean[:, 0]
+        return np.broadcast_to(self._fit.fitted, self._fit.w.shape)[:, 0]
 
     @property
     def estimate(self) -> Array:
-        return self._given.mean[:, 0]
+        """μ̂ + (1 − B)(y − μ̂)."""
+        fit = self._fit
+        estimate = fit.w * fit.residual
+        estimate *= self.prior_variance[..., None]
+        estimate += fit.fitted
+        return estimate[:, 0]
 
     @cached_property
     def variance(self) -> Array:
@@ -76,34 +73,37 @@ class Moments(PlugIn):
     """The A at which Q(A) equals its expectation k − r, or 0 if Q(0) is already smaller."""
 
     def estimate_A(self) -> Array:
-        y, df = self.groups.y, self.groups.df
+        return moment_root(self.groups, self.groups.df, first_guess(self.groups))
 
-        # 1/Q is a straight line in A when variances are equal, and nearly so otherwise.
-        def gap(A: Array) -> tuple[Array, Array]:
-            fit = regress(self.groups, A)
-            weighted = fit.w * fit.residual
-            Q = np.vecdot(weighted, fit.residual)
-            return 1 / Q - 1 / df, np.vecdot(weighted, weighted) / Q**2
 
-        zero = np.zeros((len(y), 1))
-        return solve(gap, zero, zero, np.vecdot(y, y)[:, None] / df, 1e-8)
+def first_guess(groups: Groups) -> Array:
+    """The plain variance of the averages, less their mean noise."""
+    y, V, _ = groups
+    k = y.shape[1]
+    excess = np.vecdot(y, y) - np.add.reduce(y, -1) ** 2 / k - np.add.reduce(V, -1)
+    return np.maximum(excess / k, 0)[:, None]
+
+
+def moment_root(groups: Groups, df: Array | int, A: Array) -> Array:
+    """Solve Q(A) = df by Newton's method on 1/Q, from any starting A.
+
+    1/Q is rising and concave, so after its first step this climbs to the root and never past it.
+    """
+    for _ in range(200):  # a few steps suffice, unless rounding error keeps A jittering
+        fit = Regression(groups, A)
+        weighted = fit.w * fit.residual
+        Q, fall = np.vecdot(weighted, fit.residual), np.vecdot(weighted, weighted)
+        A, before = np.maximum(A + (Q - df) * Q / (df * fall + 1e-300), 0), A
+        if not np.count_nonzero(abs(A - before) > 3e-5 * (1 + A)):
+            break
+    return A
 
 
 class Reml(PlugIn):
     """The A at the highest peak of the restricted likelihood."""
 
     def estimate_A(self) -> Array:
-        groups = self.groups
-        cells = scan(
-            groups, density=False, within=0, too_coarse=lambda depth, rise, bulge: bulge > 0.05
-        )
-        low, high = cells.A(cells.left), cells.A(cells.right)
-        # A cell that holds no peak closes onto its better end.
-        high = np.where(slopes(groups, low)[0] >= 0, low, high)
-        low = np.where(slopes(groups, high)[0] <= 0, high, low)
-        peaks = solve(lambda A: slopes(groups, A), (low + high) / 2, low, high, 1e-8)
-        best = log_likelihood(groups, peaks).height.argmax(-1, keepdims=True)
-        return np.take_along_axis(peaks, best, axis=-1)
+        return highest_peak(self.groups, first_guess(self.groups))
 
     @cached_property
     def variance(self) -> Array:
@@ -114,4 +114,5 @@ class Reml(PlugIn):
         """
         w = 1 / (self.groups.V + self.prior_variance)
         A_variance = 2 / np.vecdot(w, w)[:, None]
-        return self._given.variance[:, 0] + 2 * self.shrinkage**2 * w * A_variance
+        given = given_A(self.groups, self.prior_variance, *self._fit.coefficients())
+        return given.variance[:, 0] + 2 * self.shrinkage**2 * w * A_variance

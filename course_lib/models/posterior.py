@@ -10,7 +10,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from course_lib.models.groups import Array, GivenA, Groups, blocks, given_A
-from course_lib.models.likelihood import NEGLIGIBLE, log_likelihood, scan
+from course_lib.models.likelihood import NEGLIGIBLE, deviance, regressions, scan
 from course_lib.models.roots import solve
 
 _ORDER = 5
@@ -24,6 +24,8 @@ class Posterior:
         # The deeper in the tail a cell lies, the less accurate its share need be.
         self._cells = cells = scan(
             groups,
+            c=0.01 / (1 / groups.V).sum(-1, keepdims=True),  # below this, A changes nothing
+            finest=1e-9,
             density=True,
             within=NEGLIGIBLE,
             too_coarse=lambda depth, rise, bulge: np.maximum(rise, 4 * bulge) > 4 + depth,
@@ -32,8 +34,11 @@ class Posterior:
         width = (cells.right - cells.left)[..., None]
         t = (cells.left[..., None] + width * nodes).reshape(len(width), -1)
         self.A = cells.A(t)
-        self._curve = log_likelihood(groups, self.A)
-        log_density = self._curve.height + t  # dA/dt is proportional to exp(t)
+        parts = [(deviance(fit)[0], *fit.coefficients()) for fit in regressions(groups, self.A)]
+        D_plus_Q, self._beta, self._root = (
+            np.concatenate(p, axis=1) for p in zip(*parts, strict=True)
+        )
+        log_density = t - D_plus_Q / 2  # dA/dt is proportional to exp(t)
         p = np.exp(log_density - log_density.max(-1, keepdims=True))
         p *= (width * weights).reshape(t.shape)
         self.p = p / p.sum(-1, keepdims=True)
@@ -43,7 +48,7 @@ class Posterior:
         y, V, X = self.groups
         for some in blocks(y.shape[1], self.A.size * (len(X) + 1)):
             part = Groups(y[:, some], V[:, some], X[:, some])
-            yield some, given_A(part, self.A, self._curve.beta, self._curve.root)
+            yield some, given_A(part, self.A, self._beta, self._root)
 
     def _average(self, values: Array) -> Array:
         return (self.p[:, None] @ values)[:, 0]

@@ -84,3 +84,19 @@ def test_reml_follows_the_higher_of_two_peaks_as_they_trade_places():
         log_L = on_grid(y, V, X, np.array([found[-1], *GRID]))[0]
         assert log_L[0] >= log_L.max() - 1e-9
     assert min(found) < 0.1 < 10 < max(found)
+
+
+@pytest.mark.parametrize("k", [4, 6, 10])
+def test_reml_finds_the_highest_peak_in_a_batch_where_many_have_two(k):
+    """Variances close enough for the shortcut to be tried, and data built to mislead it."""
+    rng = np.random.default_rng(k)
+    V = rng.choice([1.0, 30, 900], (1500, k)) * rng.uniform(1, 1.1, (1500, k))
+    y = rng.normal(0, np.sqrt(V)) * np.where(V > 10, rng.uniform(0.5, 5, (1500, 1)), 0.5)
+    found = shrink(y, V, method="reml").prior_variance
+    grid = np.tile(np.append(0, np.geomspace(1e-3, 1e6, 300)), (1500, 1))
+    w = 1 / (V[:, None] + np.column_stack([found, grid])[..., None])
+    mean = (w * y[:, None]).sum(-1, keepdims=True) / w.sum(-1, keepdims=True)
+    log_L = (np.log(w) - w * (y[:, None] - mean) ** 2).sum(-1) - np.log(w.sum(-1))
+    assert np.all(log_L[:, 0] >= log_L.max(1) - 1e-7)
+    rising = np.diff(log_L[:, 1:]) > 0
+    assert np.sum(np.any(~rising[:, :-1] & rising[:, 1:], axis=1)) > 100

@@ -1,0 +1,59 @@
+"""Imports run one way: each part of the library may use only the parts listed for it."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parent.parent / "course_lib"
+# "core" is the modules at the top of the package: shrink, its relatives, and their plumbing.
+MAY_IMPORT = {
+    "models": set(),
+    "live": set(),
+    "core": {"models"},
+    "examples": {"core", "models"},
+    "own_data": {"core", "models"},
+    "exercises": {"examples", "core", "models"},
+    "figures": {"live", "examples", "core", "models"},
+    "classroom": {"exercises", "examples", "core", "models"},
+    "cli": {"classroom", "core"},
+}
+
+
+def part(module):
+    name = module.split(".")[1] if "." in module else ""
+    return name if name in MAY_IMPORT else "core"
+
+
+def imported(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            assert node.level == 0, "Relative imports would slip past this check."
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+@pytest.mark.parametrize("own", MAY_IMPORT)
+def test_imports_run_one_way(own):
+    modules = {
+        ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path
+        for path in PACKAGE.rglob("*.py")
+        if path != PACKAGE / "__init__.py"
+    }
+    mine = {name: path for name, path in modules.items() if part(name) == own}
+    assert mine
+    assert [
+        (name, other)
+        for name, path in mine.items()
+        for other in imported(path)
+        if other.startswith("course_lib") and part(other) not in {own, *MAY_IMPORT[own]}
+    ] == []
+
+
+def test_starting_up_loads_nothing_heavy():
+    heavy = {"scipy", "pandas", "matplotlib", "nbformat", "jinja2", "ipywidgets"}
+    script = f"import sys, course_lib.cli; print(sorted({heavy} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
