@@ -9,9 +9,9 @@ from statsmodels.stats.meta_analysis import combine_effects
 
 from benchmarks.timing import agree, data, race
 from course_lib import shrink
-from course_lib.fit import Method
 from course_lib.models.groups import Array
 from course_lib.models.recipes import weighted_mean
+from course_lib.normal import Method
 
 
 def row(method: Method, k: int, sets: tuple[int, ...], ratio: float) -> str:

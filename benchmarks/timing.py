@@ -15,7 +15,7 @@ from course_lib.models.groups import Array
 
 
 def data(k: int, *, sets: tuple[int, ...] = (), ratio: float = 4) -> tuple[Array, Array]:
-    """Averages and variances, with A = 1 and the largest variance up to ``ratio`` times the least."""
+    """Averages and variances, with A = 1 and variances up to ``ratio`` times apart."""
     rng = np.random.default_rng(k)
     V = ratio ** rng.uniform(-0.5, 0.5, k)
     return simulate(V, prior_variance=1, size=sets, rng=rng).y, V

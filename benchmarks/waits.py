@@ -63,12 +63,13 @@ def build() -> float:
 if __name__ == "__main__":
     starts = {
         "import course_lib": [sys.executable, "-c", "import course_lib"],
-        "stein --help": [BIN / "stein", "--help"],
+        "stein --help": [str(BIN / "stein"), "--help"],
     }
     for name, command in starts.items():
         print(f"{name:24} {np.median([run(command)[0] for _ in range(7)]):6.2f} s")
     for shape in ("1_000_000", "30, sets=(10_000,)"):
-        script = f"from benchmarks.timing import data; import course_lib; course_lib.shrink(*data({shape})).interval()"
+        script = "from benchmarks.timing import data; from course_lib import shrink\n"
+        script += f"shrink(*data({shape})).interval()"
         print(
             "exact intervals for {:20} {:4.1f} s {:5.0f} MB".format(
                 shape, *run([sys.executable, "-c", script])

@@ -3,12 +3,13 @@
 from course_lib import datasets
 from course_lib.counts import shrink_counts, shrink_rates
 from course_lib.covariance import shrink_covariance
-from course_lib.fit import Fit, shrink
+from course_lib.fit import Fit
 from course_lib.limited import limit_translation
 from course_lib.mcmc import gibbs, gibbs_nested, gibbs_sigmas
 from course_lib.mixed import mixed_model
 from course_lib.models.simulation import Simulation, simulate
 from course_lib.nonparametric import learn_prior
+from course_lib.normal import shrink
 from course_lib.own_data.analysis import analyse
 from course_lib.penalised import ridge
 from course_lib.ranking import rank_intervals

@@ -1,6 +1,7 @@
 """Check the arguments of ``shrink``, and put them in the units that the models work in."""
 
 from functools import lru_cache
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,16 +27,14 @@ def prepare(
     y: Any, variance: Any, se: Any, covariates: Any, target: Any, method: str
 ) -> tuple[Observed, Groups]:
     """Raise ``ValueError`` for anything that cannot be fitted."""
-    if (variance is None) == (se is None):
-        raise ValueError("Give one of variance and se (the square root of the variance).")
+    name, given = noise_given(variance, se)
     if covariates is not None and target is not None:
         raise ValueError("Give covariates to estimate a target, or a known target, but not both.")
     values = numbers("y", y)
     if values.ndim == 0 or values.size == 0:
         raise ValueError("y needs one value for each group, and at least 4 groups.")
     layout = layout_of(values.shape, y, variance, se, target, covariates=covariates)
-    name = "variance" if se is None else "se"
-    noise = layout.broadcast(name, variance if se is None else se)
+    noise = layout.broadcast(name, given)
     X = design(layout, covariates, known_target=target is not None)
 
     # Working from the most precise value, in its standard errors, keeps any scale accurate.
@@ -54,8 +53,7 @@ def prepare(
     if not sound:
         layout.require_finite("y", values)
         layout.require_finite(name, noise)
-        advice = "It must be positive. For a rate of 0 or 1, compute it from the pooled rate."
-        layout.require(noise > 0, name, noise, advice)
+        require_positive(layout, name, noise)
         advice = f"That is over {MAX_SPAN:g} times the smallest standard error. Check the units."
         layout.require(abs(z).reshape(layout.shape) < MAX_SPAN, "y", values, advice)
         layout.require(V.reshape(layout.shape) < MAX_SPAN**2, name, noise, advice)
@@ -129,3 +127,22 @@ def _covariates(layout: Layout, covariates: Any) -> tuple[Array, list[str]]:
     for name, column in zip(names, columns, strict=True):
         layout.require_finite(f"covariates column {name}", column)
     return columns, names
+
+
+def noise_given(variance: Any, se: Any) -> tuple[str, Any]:
+    """The name and value of whichever of the two was given."""
+    if (variance is None) == (se is None):
+        raise ValueError("Give one of variance and se (the square root of the variance).")
+    return ("variance", variance) if se is None else ("se", se)
+
+
+def require_positive(layout: Layout, name: str, noise: Array) -> None:
+    advice = "It must be positive. For a rate of 0 or 1, compute it from the pooled rate."
+    layout.require(noise > 0, name, noise, advice)
+
+
+def tail_of(level: Any, name: str = "level") -> float:
+    """The probability that an interval of this level leaves out on each side."""
+    if not (isinstance(level, Real) and 0 < float(level) < 1):
+        raise ValueError(f"{name} is {level!r}. Give a number between 0 and 1, such as 0.95.")
+    return (1 - float(level)) / 2

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.fit import Fit, Model
+from course_lib.inputs import noise_given, require_positive
 from course_lib.models.groups import Array
 from course_lib.models.translation import require_limit
 
@@ -48,14 +49,11 @@ def limit_translation(
     """
     if not isinstance(fit, Fit):
         raise ValueError(f"fit is a {type(fit).__name__}. Give the Fit that shrink returns.")
-    if (variance is None) == (se is None):
-        raise ValueError("Give one of variance and se (the square root of the variance).")
     require_limit(limit)
     data = fit._data
-    name, given = ("variance", variance) if se is None else ("se", se)
+    name, given = noise_given(variance, se)
     noise = data.layout.read(name, given)
-    advice = "It must be positive. For a rate of 0 or 1, compute it from the pooled rate."
-    data.layout.require(noise > 0, name, noise, advice)
+    require_positive(data.layout, name, noise)
     errors = (np.sqrt(noise) if se is None else noise).reshape(data.y.shape)
     y, reach = (data.y - data.origin) / data.unit, limit * (errors / data.unit)
     parts = [(rows, _Limited(model, y[rows], reach[rows])) for rows, model in fit._parts]

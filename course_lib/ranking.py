@@ -1,12 +1,10 @@
 """``rank_intervals``: how high and how low each group might really stand."""
 
-from numbers import Real
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.fit import Interval
-from course_lib.inputs import layout_of
+from course_lib.inputs import layout_of, tail_of
 from course_lib.labels import numbers
 from course_lib.models.ranks import MAX_SIMULATED, rank_ends
 
@@ -49,8 +47,7 @@ def rank_intervals(
     >>> print(low, high)
     [1 2 2 4] [1 3 3 4]
     """
-    if not (isinstance(level, Real) and 0 < float(level) < 1):
-        raise ValueError(f"level is {level!r}. Give a number between 0 and 1, such as 0.95.")
+    tail = tail_of(level)
     values = numbers("estimate", estimate)
     if values.ndim == 0 or values.size == 0:
         raise ValueError("estimate needs one value for each group.")
@@ -73,5 +70,5 @@ def rank_intervals(
 
     generator = np.random.default_rng(rng)
     rows = zip(values.reshape(-1, k), spread.reshape(-1, k), strict=True)
-    low, high = np.stack([rank_ends(*row, (1 - level) / 2, generator) for row in rows], axis=1)
+    low, high = np.stack([rank_ends(*row, tail, generator) for row in rows], axis=1)
     return Interval(layout.label(low, "low"), layout.label(high, "high"))

@@ -6,6 +6,7 @@ from scipy import stats
 from course_lib import Fit, datasets, shrink
 from course_lib.counts import shrink_counts
 from course_lib.examples.counts import Batters, batters
+from course_lib.figures import batting
 from course_lib.live import (
     Axis,
     Frame,
@@ -23,10 +24,6 @@ from course_lib.live import (
 )
 from course_lib.live.marks import Mark
 from course_lib.models.groups import Array
-
-
-def _average(rate: float) -> str:
-    return f"{rate:.3f}".removeprefix("0")
 
 
 def _sizes(label: str, low: float, high: float, ticks: list[int]) -> Axis:
@@ -59,12 +56,12 @@ def hitless(mu: float, M: float) -> LiveFigure:
         ]
         numbers = [
             Stat(".000", "his average", "observed"),
-            Stat(_average(mean), "our estimate", "shrunk"),
+            Stat(batting.average(mean), "our estimate", "shrunk"),
             Stat(f"{M / (M + n):.2f}", "shrinkage, B"),
         ]
         return Frame([marks], numbers)
 
-    ticks = {t: _average(t) for t in (0.15, 0.2, 0.25, 0.3)}
+    ticks = {t: batting.average(t) for t in (0.15, 0.2, 0.25, 0.3)}
     panel = Panel(Axis("true batting average θ", 0.1, 0.35, ticks), Axis("density", 0, 26))
     return LiveFigure(
         draw,

@@ -7,6 +7,7 @@ from scipy.special import ndtr
 
 from course_lib import shrink
 from course_lib.examples.populations import SEASONS, batters, counties
+from course_lib.figures import batting
 from course_lib.live import (
     Axis,
     Frame,
@@ -28,12 +29,8 @@ from course_lib.nonparametric import learn_prior
 from course_lib.ranking import rank_intervals
 
 
-def _average(value: float) -> str:
-    return f"{value:.3f}".removeprefix("0")
-
-
 def _averages(label: str, low: float, high: float, ticks: list[float]) -> Axis:
-    return Axis(label, low, high, {tick: _average(tick) for tick in ticks})
+    return Axis(label, low, high, {tick: batting.average(tick) for tick in ticks})
 
 
 def _bells(*parts: tuple[float, float, float]) -> Prior:
@@ -73,7 +70,7 @@ def uphill() -> LiveFigure:
         ]
         stats = [
             Stat(f"{round(slope):+d}".replace("-", "−"), "slope of log f"),
-            Stat(_average(estimate), "estimate", "shrunk"),
+            Stat(batting.average(estimate), "estimate", "shrunk"),
         ]
         return Frame([left, right], stats)
 
@@ -179,9 +176,9 @@ def winners_curse() -> LiveFigure:
             ),
         ]
         stats = [
-            Stat(_average(totals[0, 19]), "the top 20 hit", "observed"),
-            Stat(_average(totals[1, 19]), "their estimate", "shrunk"),
-            Stat(_average(totals[2, 19]), "they hit next year", "true"),
+            Stat(batting.average(totals[0, 19]), "the top 20 hit", "observed"),
+            Stat(batting.average(totals[1, 19]), "their estimate", "shrunk"),
+            Stat(batting.average(totals[2, 19]), "they hit next year", "true"),
         ]
         return Frame([marks], stats)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from course_lib import shrink, simulate
 from course_lib.examples import baseball
-from course_lib.figures import regression_lines
+from course_lib.figures import batting, regression_lines
 from course_lib.live import (
     Axis,
     Frame,
@@ -24,11 +24,7 @@ from course_lib.models.groups import Array
 
 
 def _batting(label: str, low: float, high: float, ticks: Sequence[float]) -> Axis:
-    return Axis(label, low, high, {tick: _average(tick) for tick in ticks})
-
-
-def _average(value: float) -> str:
-    return f"{value:.3f}".removeprefix("0")
+    return Axis(label, low, high, {tick: batting.average(tick) for tick in ticks})
 
 
 def sliding_averages(*, with_curve: bool = True) -> LiveFigure:
@@ -194,8 +190,12 @@ def nineteenth_average() -> LiveFigure:
         ]
         curve = [line(counts, B, "muted"), points(cars, B[cars], "shrunk", size=6)]
         stats = [
-            Stat(_average(estimate[-1]), f"for cars, seen at {_average(y[-1])}", "shrunk"),
-            Stat(_average(estimate[0]), "estimate for Clemente", "shrunk"),
+            Stat(
+                batting.average(estimate[-1]),
+                f"for cars, seen at {batting.average(y[-1])}",
+                "shrunk",
+            ),
+            Stat(batting.average(estimate[0]), "estimate for Clemente", "shrunk"),
             Stat(f"{B[cars]:.2f}", "shrinkage, for all 19"),
         ]
         return Frame([fan, curve], stats)

@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from course_lib.inputs import tail_of
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -104,10 +106,7 @@ def analyse(
         )
     if group and label:
         raise ValueError("The group already labels the results. Leave out label.")
-    if not 0 < confidence < 1:
-        raise ValueError(
-            f"confidence is {confidence}. Give a number between 0 and 1, such as 0.95."
-        )
+    tail = tail_of(confidence, "confidence")
     for name, choice, choices in [
         ("scale", scale, ("linear", "log")),
         ("decimal", decimal, (".", ",")),
@@ -136,5 +135,5 @@ def analyse(
     if "value" not in parts:
         groups = forms.from_counts(read, summed=bool(group))
     else:
-        groups = forms.from_rows(read) if group else forms.from_estimates(read, confidence, scale)
+        groups = forms.from_rows(read) if group else forms.from_estimates(read, tail, scale)
     return Analysis(read, groups, Path(data) if isinstance(data, str | os.PathLike) else None)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course_lib.fit import shrink
 from course_lib.models.checks import check_outliers, check_size, check_spread
 from course_lib.models.groups import Array
+from course_lib.normal import shrink
 from course_lib.own_data.forms import Groups
 
 

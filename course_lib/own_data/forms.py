@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from course_lib.counts import shrink_counts, shrink_rates
-from course_lib.fit import Fit, shrink
+from course_lib.fit import Fit
 from course_lib.models.groups import Array
+from course_lib.normal import shrink
 from course_lib.own_data.sheet import Sheet, alike
 
 #: The most that groups × (coefficients)² may come to.
@@ -32,7 +33,7 @@ class Groups:
     notes: list[str] = field(default_factory=list)
 
 
-def from_estimates(sheet: Sheet, confidence: float, scale: str | None) -> Groups:
+def from_estimates(sheet: Sheet, tail: float, scale: str | None) -> Groups:
     y, given, notes = sheet.numbers["value"], sheet.numbers, []
     log = scale == "log"
     if "low" in given:
@@ -46,7 +47,7 @@ def from_estimates(sheet: Sheet, confidence: float, scale: str | None) -> Groups
             sheet.require(low > 0, "low", "On the log scale it must be positive.")
             y, low, high = (np.log(np.where(sheet.gaps == "", v, 1)) for v in (y, low, high))
             notes.append("The limits fit the log scale, so the values were shrunk as logarithms.")
-        se = (high - low) / (2 * NormalDist().inv_cdf((1 + confidence) / 2))
+        se = (high - low) / (-2 * NormalDist().inv_cdf(tail))
     else:
         part = "se" if "se" in given else "variance"
         sheet.require(

@@ -6,12 +6,12 @@ from course_lib.classroom.problems import Problem, Sample, sample, some_teams
 from course_lib.exercises import Mistake
 
 
-def _teams(rng: np.random.Generator) -> Sample:
+def early_and_later(rng: np.random.Generator) -> Sample:
     about, s = some_teams(rng, 14)
     return sample(about, early=s.early, later=s.later, se=np.sqrt(s.V))
 
 
-_SE_FOR_V = Mistake(
+SE_FOR_V = Mistake(
     "standard error for variance", "se**2", "se", "You used the standard error for V."
 )
 
@@ -27,7 +27,7 @@ PROBLEMS = [
         """,
         hint="Find V, then S, then B.",
         explanation="The mean is estimated, so the constant is k − 3, and V is the square of `se`.",
-        draw=_teams,
+        draw=early_and_later,
         solution="""
             k = len(early)
             S = np.sum((early - early.mean()) ** 2)
@@ -37,7 +37,7 @@ PROBLEMS = [
         """,
         decimals=2,
         mistakes=[
-            _SE_FOR_V,
+            SE_FOR_V,
             Mistake(
                 "k − 2 toward the mean", "k - 3", "k - 2", "That constant is for a fixed target."
             ),
@@ -61,7 +61,7 @@ PROBLEMS = [
         """,
         hint="The target was fixed in advance.",
         explanation="S is measured about 100, and with no mean estimated the constant is k − 2.",
-        draw=_teams,
+        draw=early_and_later,
         solution="""
             k = len(early)
             S = np.sum((early - 100) ** 2)
@@ -70,7 +70,7 @@ PROBLEMS = [
         """,
         decimals=3,
         mistakes=[
-            _SE_FOR_V,
+            SE_FOR_V,
             Mistake("k − 3 toward a fixed target", "k - 2", "k - 3", "No mean was estimated here."),
             Mistake(
                 "S about the wrong centre",

@@ -1,19 +1,8 @@
 """Assessment problems for "Why it works"."""
 
-import numpy as np
-
-from course_lib.classroom.problems import Problem, Sample, sample, some_teams
+from course_lib.classroom.problems import Problem
+from course_lib.classroom.problems.steins_paradox import SE_FOR_V, early_and_later
 from course_lib.exercises import Mistake
-
-
-def _teams(rng: np.random.Generator) -> Sample:
-    about, s = some_teams(rng, 12)
-    return sample(about, early=s.early, later=s.later, se=np.sqrt(s.V))
-
-
-_SE_FOR_V = Mistake(
-    "standard error for variance", "se**2", "se", "You used the standard error for V."
-)
 
 PROBLEMS = [
     Problem(
@@ -28,7 +17,7 @@ PROBLEMS = [
         """,
         hint="Measure S about the target.",
         explanation="It is kV less the estimated saving, (k − 2)²V²/S.",
-        draw=_teams,
+        draw=early_and_later,
         solution="""
             k, V = len(early), se**2
             S = np.sum((early - 100) ** 2)
@@ -36,7 +25,7 @@ PROBLEMS = [
         """,
         decimals=3,
         mistakes=[
-            _SE_FOR_V,
+            SE_FOR_V,
             Mistake("k − 3 toward a fixed target", "k - 2", "k - 3", "No mean was estimated here."),
             Mistake("saving for risk", "k * V - ", "", "That is the saving, not the risk."),
         ],
@@ -53,7 +42,7 @@ PROBLEMS = [
         """,
         hint="Risk is variance plus squared bias, and the bias is measured from the target.",
         explanation="At the best B the risk is (1 − B)kV, with B = kV/(kV + ‖θ − 100‖²).",
-        draw=_teams,
+        draw=early_and_later,
         solution="""
             noise, signal = len(later) * se**2, np.sum((later - 100) ** 2)
             B = noise / (noise + signal)
@@ -61,7 +50,7 @@ PROBLEMS = [
         """,
         decimals=3,
         mistakes=[
-            _SE_FOR_V,
+            SE_FOR_V,
             Mistake("bias left out", " + B**2 * signal", "", "That is the variance alone."),
         ],
     ),
