@@ -164,7 +164,7 @@ def _sheets(path: Path, only: str | None) -> dict[str, list[list[str]]]:
             if only is not None and only not in book.sheet_names:
                 raise ValueError(f"{path.name} has no sheet {only!r}, only {book.sheet_names}.")
             for name in book.sheet_names if only is None else [only]:
-                sheet = book.get_sheet_by_name(name)
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
                 _require_room(path, sheet.height)
                 sheets[name] = [
                     list(map(text, row)) for row in sheet.to_python(skip_empty_area=False)

@@ -57,3 +57,15 @@ def test_starting_up_loads_nothing_heavy():
     heavy = {"scipy", "pandas", "matplotlib", "nbformat", "jinja2", "ipywidgets"}
     script = f"import sys, course_lib.cli; print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_no_chapters_figures_or_exercises_use_anothers():
+    """The build counts on this to rerun only the chapter that changed."""
+    chapters = {path.stem for path in PACKAGE.glob("exercises/chapters/[!_]*.py")}
+    for path in [*PACKAGE.glob("figures/*.py"), *PACKAGE.glob("exercises/chapters/*.py")]:
+        own = [
+            name
+            for name in imported(path)
+            if name.startswith("course_lib") and part(name) in ("figures", "exercises")
+        ]
+        assert not [name for name in own if chapters & set(name.split(".")[2:4])], path.name

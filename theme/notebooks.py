@@ -5,12 +5,21 @@ from pathlib import Path
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from course_lib.classroom import book
+
+_SOURCES = ("course_lib/**/*.py", "course_lib/live/*.*s", "data/*.csv", "_config.yml")
+
 
 def depend_on_library(app: Sphinx, doctree: nodes.document) -> None:
-    if not str(app.env.doc2path(app.env.docname)).endswith(".ipynb"):
+    notebook = Path(app.env.doc2path(app.env.docname))
+    if notebook.suffix != ".ipynb":
         return
-    for pattern in ("course_lib/**/*.py", "course_lib/live/*.*s", "data/*.csv", "_config.yml"):
-        for path in Path(app.srcdir).glob(pattern):
+    # Another chapter's figures and exercises matter only to a notebook that imports them.
+    text = notebook.read_text(encoding="utf-8")
+    others = {name.replace("-", "_") for name in book.chapters() if name != notebook.stem}
+    unrelated = {m for m in others if f"figures.{m}" not in text and f"import {m}" not in text}
+    for path in (path for pattern in _SOURCES for path in Path(app.srcdir).glob(pattern)):
+        if not (path.stem in unrelated and path.parent.name in ("figures", "chapters", "problems")):
             app.env.note_dependency(str(path))
 
 

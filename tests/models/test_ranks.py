@@ -82,7 +82,7 @@ def test_memory_is_a_few_copies_of_the_data():
         ([1, 2], [1, -1], 0.9, "sd is -1 for group 1"),
         ([1, 2], 1, 95, "level is 95"),
         ([], 1, 0.9, "one value for each group"),
-        (np.zeros(1_000_001), 1, 0.9, "the limit is 1,000,000"),
+        (np.zeros(2_000_001), 1, 0.9, "the limit is 2,000,000"),
         (np.zeros((2001, 2)), 1, 0.9, "data sets"),
     ],
 )
