@@ -59,6 +59,7 @@ sphinx:
     nb_mime_priority_overrides: [[html, application/vnd.jupyter.widget-view+json, null]]
     html_math_renderer: katex
     html_copy_source: false
+    html_use_index: false
     html_favicon: theme/favicon.svg
     templates_path: [theme/templates]
     html_context:

@@ -210,7 +210,7 @@ def gibbs_nested(
 def rhat(draws: ArrayLike) -> Any:
     r"""Rank-normalised split :math:`\hat R`, which should be below 1.01.
 
-    It is :math:`\sqrt{\text{variance over all chains} / \text{variance within one}}`, for the
+    It is the square root of the variance over all chains divided by that within one, for the
     normal scores of half-chains or of their distances from the median, whichever is worse
     (Vehtari and others, 2021).
 

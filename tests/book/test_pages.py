@@ -12,7 +12,7 @@ from pypdf import PdfReader
 from scripts import pdf
 from scripts.browser import ROOT, SITE, pages
 
-each_page = pytest.mark.parametrize("name", [*pages(), "search", "genindex"])
+each_page = pytest.mark.parametrize("name", [*pages(), "search"])
 UNFOLD = "document.querySelectorAll('details').forEach((fold) => (fold.open = true))"
 
 

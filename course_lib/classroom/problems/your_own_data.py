@@ -22,7 +22,7 @@ def _homes(rng: np.random.Generator) -> Sample:
 def _limits(rng: np.random.Generator) -> Sample:
     table = datasets.columns("us_county_cancer")
     low, high = table["lcl95_male"], table["ucl95_male"]
-    some = rng.choice(np.flatnonzero(high > 1.5 * low), 6, replace=False)
+    some = rng.choice(np.flatnonzero(high > 1.3 * low), 6, replace=False)
     about = "Men's cancer death rates in six small US counties"
     return sample(about, rate=table["rate_male"][some], low=low[some], high=high[some])
 
