@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from course_lib.inputs import Observed, tail_of
 from course_lib.models.groups import Array
+from course_lib.text_table import rounded, text_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,6 +53,8 @@ class Fit:
     method: str
     _data: Observed
     _parts: Sequence[tuple[slice, Model]]
+
+    _INTERVALS = "95% intervals"
 
     def _gather(self, name: str) -> Array:
         values = [getattr(part, name) for _, part in self._parts]
@@ -121,9 +124,12 @@ class Fit:
             index: pd.Index = pd.MultiIndex.from_product([axis.to_flat_index() for axis in axes])
         else:
             index = axes[0]
+        return pd.DataFrame(self._columns(self.interval(level)._asdict()), index)
+
+    def _columns(self, ends: dict[str, Any]) -> dict[str, Array]:
         columns = {"observed": self.observed, "estimate": self.estimate, "sd": self.sd}
-        columns |= self.interval(level)._asdict() | {"shrinkage": self.shrinkage}
-        return pd.DataFrame({name: np.ravel(values) for name, values in columns.items()}, index)
+        columns |= ends | {"shrinkage": self.shrinkage}
+        return {name: np.ravel(values) for name, values in columns.items()}
 
     def plot(self, level: float = 0.95, *, ax: Axes | None = None) -> Axes:
         """Draw each group's average, estimate and interval, and return the matplotlib axes."""
@@ -137,20 +143,28 @@ class Fit:
         *sets, k = self._data.layout.shape
         if sets:
             return f"Fit of {np.prod(sets):,} data sets of {k:,} groups, method={self.method!r}"
-        head = f"Fit of {k:,} groups, method={self.method!r}, A = {self.prior_variance:.4g}"
-        table = self.table()
-        some = table if k <= 30 else table.iloc[[*range(15), *range(-15, 0)]]
+        try:
+            ends, intervals = self.interval()._asdict(), self._INTERVALS
+        except ModuleNotFoundError as error:
+            if error.name != "scipy":
+                raise
+            ends, intervals = {}, "no intervals without SciPy"
+        rows = np.arange(k) if k <= 30 else np.r_[:15, k - 15 : k]
         which = "" if k <= 30 else "; the first and last 15"
-        return f"{head}, 95% intervals{which}\n{readable(some).to_string()}"
+        cells = self._cells({name: values[rows] for name, values in self._columns(ends).items()})
+        groups = self._data.layout.groups
+        head = f"Fit of {k:,} groups, method={self.method!r}, {self._prior_in_brief()}"
+        table = text_table(cells, rows if groups is None else groups[rows])
+        return f"{head}, {intervals}{which}\n{table}"
+
+    def _prior_in_brief(self) -> str:
+        return f"A = {self.prior_variance:.4g}"
+
+    def _cells(self, columns: dict[str, Array]) -> dict[str, list[str]]:
+        return rounded(columns)
 
 
 def readable(table: pd.DataFrame) -> pd.DataFrame:
     """A fit's table as text, to as many decimals as its uncertainty justifies."""
-    typical = table.sd.median()
-    decimals = 2 - int(np.floor(np.log10(typical))) if typical > 0 else 2
-    style = f"{{:.{max(decimals, 0)}f}}" if abs(decimals) < 9 else "{:.6g}"
-    text = table.copy()
-    for name in table.select_dtypes(float):
-        write = ("{:.2f}" if name == "shrinkage" else style).format
-        text[name] = [write(value) if np.isfinite(value) else "" for value in table[name]]
-    return text
+    floats = {name: table[name].to_numpy() for name in table.select_dtypes(float).columns}
+    return table.assign(**rounded(floats))

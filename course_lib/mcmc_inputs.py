@@ -75,8 +75,6 @@ def spread_prior(name: str, prior: Any, unit: Array, data_df: float) -> Priors:
 
 def read_parents(layout: Layout, parents: Any) -> Array:
     """Number each group's parent from 0, in sorted order of their labels."""
-    import pandas as pd
-
     if is_pandas(parents):
         parents = layout.align("parents", parents, axis=0)
     if np.shape(parents) != layout.shape[-1:]:
@@ -84,6 +82,18 @@ def read_parents(layout: Layout, parents: Any) -> Array:
             f"parents has shape {np.shape(parents)}. "
             f"Give one label for each of the {layout.shape[-1]} groups."
         )
-    codes = pd.Series(parents).factorize(sort=True)[0]
+    codes = _codes(parents)
     layout.require(codes >= 0, "parents", np.full(len(codes), np.nan), "Give it a label.")
     return codes
+
+
+def _codes(labels: Any) -> Array:
+    """Each label's place among the distinct ones, numbers before text, or −1 if it is missing."""
+    if hasattr(labels, "factorize"):  # pandas has its own missing values and orders of categories
+        import pandas as pd
+
+        return pd.Series(labels).factorize(sort=True)[0]
+    known = {label for label in labels if label is not None and label == label}
+    ordered = sorted(known, key=lambda label: (isinstance(label, str), label))
+    places = {label: place for place, label in enumerate(ordered)}
+    return np.array([places.get(label, -1) for label in labels])

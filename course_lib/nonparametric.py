@@ -100,6 +100,8 @@ class LearnedFit(Fit):
 
     _parts: Sequence[tuple[slice, GivenPrior]]
 
+    _INTERVALS = "95% intervals that take the prior as known"
+
     @property
     def prior(self) -> Prior:
         """The ``atoms`` that have any weight, in order, and their ``weights``."""
@@ -136,10 +138,9 @@ class LearnedFit(Fit):
         ]
         return self._data.layout.label(np.concatenate(rates), "local_fdr")
 
-    def __repr__(self) -> str:
-        if len(self._data.layout.shape) > 1:
-            return super().__repr__()
-        table = self.table()
-        head = f"Fit of {len(table):,} groups, method='npmle', {len(self.prior.atoms)} atom(s)"
-        rows = table.to_string(max_rows=30, float_format="{:.4g}".format)
-        return f"{head}, 95% intervals that take the prior as known\n{rows}"
+    def _prior_in_brief(self) -> str:
+        return f"{len(self.prior.atoms)} atom(s)"
+
+    def _cells(self, columns: dict[str, Array]) -> dict[str, list[str]]:
+        """Many sds are nearly zero, so they are no guide to rounding."""
+        return {name: [f"{value:.4g}" for value in values] for name, values in columns.items()}

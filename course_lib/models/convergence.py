@@ -6,6 +6,7 @@ Arrays have shape (quantities, chains, draws).
 import numpy as np
 
 from course_lib.models.groups import Array
+from course_lib.models.standard_normal import ndtri
 
 
 def _halves(x: Array) -> Array:
@@ -14,12 +15,23 @@ def _halves(x: Array) -> Array:
     return np.concatenate([x[..., :half], x[..., -half:]], axis=1)
 
 
+def _ranks(rows: Array) -> Array:
+    """Each value's rank in its row, from 1. Equal values share the mean of their ranks."""
+    order = rows.argsort()
+    rising = np.take_along_axis(rows, order, -1)
+    new = np.ones(rows.shape, dtype=bool)
+    new[:, 1:] = rising[:, 1:] > rising[:, :-1]
+    first = np.flatnonzero(new)
+    tied = np.diff(first, append=rows.size)
+    shared = first % rows.shape[1] + (tied + 1) / 2
+    ranks = np.empty(rows.shape)
+    np.put_along_axis(ranks, order, shared.repeat(tied).reshape(rows.shape), -1)
+    return ranks
+
+
 def _normal_scores(x: Array) -> Array:
     """Replace draws by the normal quantiles of their ranks, which always have a variance."""
-    from scipy.special import ndtri
-    from scipy.stats import rankdata
-
-    ranks = rankdata(x.reshape(len(x), -1), axis=1)
+    ranks = _ranks(x.reshape(len(x), -1))
     return ndtri((ranks - 3 / 8) / (ranks.shape[1] + 1 / 4)).reshape(x.shape)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from course_lib.models.groups import Array
 from course_lib.models.roots import solve
+from course_lib.models.standard_normal import ndtri
 
 #: From a point on the log or logit scale, to each component's distribution function and density.
 _Curves = Callable[[Array], tuple[Array, Array]]
@@ -61,13 +62,11 @@ def _quantiles(
     tail: float, p: Array, curves: _Curves, centres: Array, variances: Array, highest: float
 ) -> Array:
     """Newton's method, from a normal curve with roughly the components' centres and variances."""
-    from scipy.special import ndtri
-
     centre = _average(p, centres)
     sd = np.sqrt(_average(p, np.minimum(variances, 1) + (centres - centre[:, None]) ** 2))
     low, high = (-230 - centre) / sd, (highest - centre) / sd
 
-    def quantile(wanted: float) -> Array:
+    def quantile(wanted: Array) -> Array:
         def gap(z: Array) -> tuple[Array, Array]:
             below, density = (_average(p, c) for c in curves((centre + sd * z)[:, None]))
             probit = ndtri(below.clip(max=1))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from course_lib.models.groups import Array
+from course_lib.models.standard_normal import ndtr, ndtri
 
 
 class Prior(NamedTuple):
@@ -97,8 +98,6 @@ def _lower_quantile(tail: float, atoms: Array, chances: Array, sd: Array) -> Arr
     ends = atoms[np.argmax(chances.cumsum(-1) > tail, -1)]
     noisy = sd > 0
     if noisy.any():
-        from scipy.special import ndtr, ndtri
-
         # Bisection, since the distribution function is flat between atoms that are far apart.
         chances, sd, atom = chances[noisy], sd[noisy], ends[noisy]
         low, high = atoms[0] + ndtri(tail) * sd, atom + 9 * sd

@@ -8,6 +8,7 @@ import numpy as np
 
 from course_lib.models.groups import Array
 from course_lib.models.roots import solve
+from course_lib.models.standard_normal import ndtr, ndtri
 
 
 class Run(NamedTuple):
@@ -68,7 +69,6 @@ class Draws:
 
 def _lower_quantile(tail: float, centres: Array, noise: Array) -> Array:
     """A quantile of each row's equal mixture of normals, which has mean 0 and variance 1."""
-    from scipy.special import ndtr, ndtri
 
     def gap(x: Array) -> tuple[Array, Array]:
         z = (x[:, None] - centres) / noise[:, None]

@@ -12,6 +12,7 @@ import numpy as np
 from course_lib.models.groups import Array, GivenA, Groups, blocks, given_A
 from course_lib.models.likelihood import NEGLIGIBLE, deviance, regressions, scan
 from course_lib.models.roots import solve
+from course_lib.models.standard_normal import ndtr, ndtri
 
 _ORDER = 5
 
@@ -104,7 +105,6 @@ class Posterior:
 
     def _lower_quantile(self, tail: float, centres: Array, spreads: Array) -> Array:
         """A quantile of mixtures that have mean 0 and variance 1."""
-        from scipy.special import ndtr, ndtri
 
         # On the probit scale the distribution function is nearly straight, which suits Newton.
         def gap(x: Array) -> tuple[Array, Array]:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.models.groups import Array
+from course_lib.models.standard_normal import ndtr
 
 #: The most values that one call takes.
 MAX_VALUES = 20_000_000
@@ -36,8 +37,6 @@ def limited_risk(
     >>> limited_risk([0, 2, 50], 1, prior_mean=0, prior_variance=1).round(2)
     array([0.28, 1.23, 2.  ])
     """
-    from scipy.special import ndtr
-
     V, A, theta, mu = _read(limit, variance, prior_variance, theta=theta, prior_mean=prior_mean)
     B, gap = V / (V + A), abs(theta - mu) / np.sqrt(V)
     # The limit is idle while the luck, in standard errors, lies between a and b.
@@ -63,8 +62,6 @@ def average_limited_risk(
     >>> print(f"{average_limited_risk(1, prior_variance=1):.3f}")
     0.528
     """
-    from scipy.special import ndtr
-
     V, A = _read(limit, variance, prior_variance)
     B = V / (V + A)
     t = np.minimum(limit / np.sqrt(B), _FAR)
