@@ -62,6 +62,13 @@ class Assignment:
 
     def record(self) -> str:
         fields = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        fields["dealt"] = {
+            student: {
+                name: (given, [(a, b, (v.status, v.message, v.mistake)) for a, b, v in ranges])
+                for name, (given, ranges) in problems.items()
+            }
+            for student, problems in self.dealt.items()
+        }
         return json.dumps({"format": FORMAT, **fields}, ensure_ascii=False)
 
 

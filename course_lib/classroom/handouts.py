@@ -15,7 +15,7 @@ from course_lib.classroom.roster import file_names
 from course_lib.exercises import Code, Written
 
 _ADVICE = (
-    "Replace each `...` with your answer, keeping the names that are given. You may add cells. "
+    "Fill in the cell below each question, keeping the names that are given. You may add cells. "
     "Your notebook will be run again from the top, and each function tried on new inputs, so "
     "what it prints earns nothing by itself. Hand in this `.ipynb` file."
 )

@@ -46,13 +46,13 @@ class Paper:
                 found.append(text)
         return found
 
-    def _cases(self, exercise: Code) -> Cases:
-        return exercise.cases(self.assignment.rng("inputs", self.student, exercise.name))
+    def _trials(self, exercise: Code) -> Cases:
+        return exercise.trials(self.assignment.rng("inputs", self.student, exercise.name))
 
     def run(self, limits: running.Limits) -> dict[str, running.Reply]:
         """The slow part, which is safe to do in a thread."""
         questions = {
-            e.variable: list(self._cases(e).values()) if isinstance(e, Code) else None
+            e.variable: list(self._trials(e).values()) if isinstance(e, Code) else None
             for e in self.exercises
             if not isinstance(e, Written) and self._edited(e)
         }
@@ -63,14 +63,16 @@ class Paper:
             for cell in chapter.cells
             if re.search(r"figures\.\w+\(", cell.source)
         }
-        starters = {exercise.cell() for exercise in self.exercises}
+        starters = {
+            cell for e in self.exercises for cell in self.work[e.name] if e.is_untouched(cell)
+        }
         cells = [cell for cell in self.submission.code if cell.strip() and cell not in figures]
         # Untouched starters go first, so that a spare copy cannot overwrite an answer.
-        cells.sort(key=lambda cell: cell.strip() not in starters)
+        cells.sort(key=lambda cell: cell not in starters)
         return running.run(cells, questions, limits)
 
     def _edited(self, exercise: Exercise) -> list[str]:
-        return [cell for cell in self.work[exercise.name] if cell.strip() != exercise.cell()]
+        return [cell for cell in self.work[exercise.name] if not exercise.is_untouched(cell)]
 
     def marks(self, replies: dict[str, running.Reply]) -> dict[str, Mark]:
         return {e.name: self._mark(e, replies.get(e.variable)) for e in self.exercises}
@@ -96,7 +98,7 @@ class Paper:
         if "missing" in reply:
             return Verdict("error", f"After the notebook ran, {exercise.variable} did not exist.")
         if isinstance(exercise, Code):
-            return exercise.judge(self._cases(exercise), reply["outcomes"])
+            return exercise.judge(self._trials(exercise), reply["outcomes"], for_marks=True)
         if isinstance(exercise, Problem):
             ranges = self.assignment.dealt_to(self.student)[exercise.name].ranges
             return judge_number(reply["answer"], ranges)

@@ -10,6 +10,7 @@ from course_lib.classroom import notebooks
 from course_lib.classroom.assignment import EVERYONE, Assignment
 from course_lib.classroom.problems import Problem
 from course_lib.exercises import Code, Exercise, Written
+from course_lib.exercises.code import PLACEHOLDER
 
 
 def _mark(cell: NotebookNode, name: str, **flags: Any) -> NotebookNode:
@@ -27,7 +28,7 @@ def _answer(exercise: Exercise) -> str:
         return f"{exercise.marker}\n\n{_hidden('SOLUTION', exercise.explanation)}"
     if isinstance(exercise, Code) and not exercise.bug:
         body = "\n".join(line[4:] for line in exercise.body.splitlines())
-        return exercise.cell().replace("    return ...", indent(_hidden("SOLUTION", body), "    "))
+        return exercise.cell().replace(PLACEHOLDER, indent(_hidden("SOLUTION", body), "    "))
     solution = exercise.solution if isinstance(exercise, Code) else exercise.cell(solved=True)
     return f"{exercise.cell()}\n\n{_hidden('SOLUTION', solution)}"
 

@@ -6,7 +6,8 @@ exercises. The page, the student's notebook and the grader are all made from tho
 
 from course_lib.exercises.base import Exercise, Verdict
 from course_lib.exercises.catalogue import check, find, of_chapter
-from course_lib.exercises.code import Code, Mistake
+from course_lib.exercises.code import Code
+from course_lib.exercises.diagnosis import Mistake
 from course_lib.exercises.questions import Choice, Number, Option, Written
 
 __all__ = [

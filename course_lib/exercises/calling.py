@@ -3,9 +3,10 @@
 import contextlib
 import copy
 import io
+import sys
 import traceback
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,21 +15,30 @@ import numpy as np
 Outcome = dict[str, Any]
 #: The most numbers that a function may return.
 MAX_RESULT = 100_000
+#: What a starter returns. Its demonstration prints this, so it has to read well.
+UNWRITTEN = "not written yet"
+_INSTEAD = {
+    "pandas": "In place of datasets.load(name), use datasets.columns(name), which gives a "
+    "dictionary of arrays. In place of fit.table(), use print(fit), fit.estimate or "
+    "fit.interval().",
+    "scipy": "For the normal distribution use statistics.NormalDist; for log-gamma, math.lgamma; "
+    "for linear algebra, np.linalg; and for a root or a minimum, a fine grid with np.argmin.",
+    "matplotlib": "Print a few of the numbers instead. When a sequence of yours is wrong, Check "
+    "draws it beside the right one.",
+}
 
 
 class Capture(io.TextIOBase):
-    """Keeps the start of what is printed, however much that is."""
+    """Passes on the start of what is printed as it comes, and drops the rest."""
 
-    LIMIT = 10_000
-
-    def __init__(self) -> None:
-        self.text = ""
+    def __init__(self, show: Callable[[str], object] = lambda text: None) -> None:
+        self.show, self.room = show, 10_000
 
     def write(self, text: str) -> int:
-        if len(self.text) <= self.LIMIT:
-            self.text += text[: self.LIMIT + 1]
-            if len(self.text) > self.LIMIT:
-                self.text = self.text[: self.LIMIT] + "\n… (the rest of the output was dropped)"
+        if self.room >= 0 and text:
+            ending = "\n… (the rest of the output was dropped)" * (len(text) > self.room)
+            self.show(text[: self.room] + ending)
+            self.room -= len(text)
         return len(text)
 
 
@@ -38,7 +48,18 @@ def explain(error: BaseException, filename: str) -> str:
     if isinstance(error, SyntaxError):
         return f"{text}\nLine {error.lineno}: {(error.text or '').strip()}"
     own = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == filename]
+    if isinstance(error, ModuleNotFoundError) and sys.platform == "emscripten":
+        text = missing_from_page(error.name or "")
     return f"{text}\nLine {own[-1].lineno}: {own[-1].line}" if own else text
+
+
+def missing_from_page(module: str) -> str:
+    package = module.partition(".")[0]
+    return (
+        f"This needs {package}, but the page has only NumPy, the standard library and course_lib. "
+        f"{_INSTEAD.get(package, 'Check the spelling.')} SciPy, pandas and matplotlib all work in "
+        "the chapter's notebook: see “Download the notebook”, at the top of this page."
+    )
 
 
 def call(function: Any, arguments: Sequence[Any]) -> Outcome:
@@ -52,7 +73,7 @@ def call(function: Any, arguments: Sequence[Any]) -> Outcome:
         return {
             "error": explain(error, getattr(getattr(function, "__code__", 0), "co_filename", ""))
         }
-    if result is ...:
+    if result is ... or (isinstance(result, str) and result == UNWRITTEN):
         return {"blank": True}
     if result is None:
         return {"odd": "nothing. End it with a return statement; printing is not returning"}

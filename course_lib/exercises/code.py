@@ -1,32 +1,21 @@
 """Exercises answered with a function, which is tried on several inputs."""
 
 import ast
-import copy
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
-from course_lib.exercises.base import BLANK, Exercise, Verdict
-from course_lib.exercises.calling import Outcome, call
+from course_lib.exercises import evidence
+from course_lib.exercises.base import BLANK, Exercise, Status, Verdict
+from course_lib.exercises.calling import UNWRITTEN, Outcome, call
+from course_lib.exercises.comparing import Finding, describe, same
+from course_lib.exercises.diagnosis import Diagnosis, Mistake, with_other_luck
 
 #: The arguments for each trial, under a phrase that completes "With ...".
 Cases = Mapping[str, Sequence[Any]]
-
-
-class Mistake(NamedTuple):
-    """A known mistake, as the edit that turns the solution into it."""
-
-    name: str
-    old: str
-    new: str
-    message: str
-
-    def apply(self, source: str) -> str:
-        if self.old not in source:
-            raise ValueError(f"The mistake {self.name!r} edits {self.old!r}, which is not there.")
-        return source.replace(self.old, self.new)
+PLACEHOLDER = f'    return "{UNWRITTEN}"  # replace this line'
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,11 +25,15 @@ class Code(Exercise):
     A cell holds ``imports``, the function and then ``demo``, which tries it out. With ``bug``,
     the starter is instead the solution with the mistake of that name in it. A random generator
     among the arguments marks a simulation, which needs a ``tolerance`` to cover its luck.
+
+    ``cases`` decide marks, so they must not change. ``examples`` are further trials, small enough
+    to work by hand: they are what a student is shown, and they tell one mistake from another.
     """
 
     solution: str
     demo: str
     cases: Callable[[np.random.Generator], Cases]
+    examples: Cases = field(default_factory=dict)
     mistakes: Sequence[Mistake] = ()
     imports: str = ""
     bug: str = ""
@@ -71,76 +64,83 @@ class Code(Exercise):
         elif self.bug:
             function = next(m for m in self.mistakes if m.name == self.bug).apply(self.solution)
         else:
-            function = self.solution.removesuffix(self.body) + "    return ..."
+            function = self.solution.removesuffix(self.body) + PLACEHOLDER
         return f"{self._header}\n\n\n{function}\n\n\n{self.demo}"
+
+    def is_untouched(self, source: str) -> bool:
+        # Handouts in format 1 may have the first of these placeholders.
+        return super().is_untouched(source.replace("    return ...", PLACEHOLDER))
 
     @property
     def _header(self) -> str:
         return f"import numpy as np\n\n{self.imports}".strip()
 
-    def check(self, answer: Any, seed: int = 0) -> Verdict:
-        cases = self.cases(np.random.default_rng(seed))
-        return self.judge(cases, [call(answer, arguments) for arguments in cases.values()])
-
-    def judge(self, cases: Cases, outcomes: Sequence[Outcome]) -> Verdict:
-        """Compare what a function did on ``cases`` with the solution, then with each mistake."""
-        if all("blank" in outcome for outcome in outcomes):
-            return BLANK
-        expected = self._run(self.solution, cases)
-        agrees = [self._same(*pair) for pair in zip(outcomes, expected, strict=True)]
-        if all(agrees):
-            return Verdict("right", f"{self.variable} passed all {len(cases)} trials.")
-        for mistake in self.mistakes:
-            if all(map(self._same, outcomes, self._run(mistake.apply(self.solution), cases))):
-                if mistake.name == self.bug:
-                    return Verdict("blank", f"The bug is still there. {mistake.message}", self.bug)
-                return Verdict("wrong", mistake.message, mistake.name)
-        i = agrees.index(False)
-        case, got = list(cases)[i], outcomes[i]
-        if "error" in got:
-            return Verdict("error", f"With {case}, your function stopped.\n{got['error']}")
-        score = f" It passed {sum(agrees)} of {len(cases)} trials." if any(agrees) else ""
-        return Verdict("wrong", f"With {case}, {_difference(got, expected[i])}.{score}")
-
-    def _run(self, source: str, cases: Cases) -> list[Outcome]:
+    def _define(self, source: str) -> Any:
         namespace: dict[str, Any] = {}
         exec(f"{self._header}\n{source}", namespace)
+        return namespace[self.variable]
+
+    @property
+    def _returns_several(self) -> bool:
+        last = self._definition.body[-1]
+        return isinstance(last, ast.Return) and isinstance(last.value, ast.Tuple)
+
+    def trials(self, rng: np.random.Generator) -> Cases:
+        return {**self.examples, **self.cases(rng)}
+
+    def check(self, answer: Any, seed: int | None = None) -> Verdict:
+        """A ``seed`` is for whoever gives marks, and draws inputs that the student has not seen."""
+        trials = self.trials(np.random.default_rng(seed or 0))
+        outcomes = [call(answer, arguments) for arguments in trials.values()]
+        return self.judge(trials, outcomes, for_marks=seed is not None)
+
+    def judge(self, trials: Cases, outcomes: Sequence[Outcome], *, for_marks: bool) -> Verdict:
+        """Compare what a function did on ``trials`` with the solution, and explain any failure."""
+        if all("blank" in outcome for outcome in outcomes):
+            return BLANK
+        solution = self._define(self.solution)
+        got = dict(zip(trials, outcomes, strict=True))
         # Other random numbers than the student's, so that no one way of drawing is favoured.
-        return [
-            call(
-                namespace[self.variable],
-                [copy.deepcopy(a).spawn(1)[0] if hasattr(a, "spawn") else a for a in arguments],
-            )
-            for arguments in cases.values()
-        ]
+        wanted = {name: call(solution, with_other_luck(trials[name])) for name in trials}
+        by_size = sorted(trials, key=lambda name: evidence.size(trials[name]))
+        failed = [name for name in by_size if not same(got[name], wanted[name], self.tolerance)]
+        counted = set(trials) - set(self.examples if for_marks else ())
+        if counted.isdisjoint(failed):
+            return Verdict("right", f"{self.variable} passed all {len(counted)} trials.")
 
-    def _same(self, got: Outcome, wanted: Outcome) -> bool:
-        return "value" in got and "value" in wanted and self._close(got["value"], wanted["value"])
+        findings = Diagnosis(
+            [trials[name] for name in by_size],
+            [got[name] for name in by_size],
+            self.solution,
+            self.mistakes,
+            self._define,
+            self._returns_several,
+            self.tolerance,
+        ).findings()
+        # A round-numbered example reads better than a random trial, even a slightly smaller one.
+        shown = min(failed, key=lambda name: name not in self.examples)
+        lines = _listed(findings)
+        if len(failed) < len(trials):
+            lines.append(f"It passed {len(trials) - len(failed)} of {len(trials)} trials.")
+        difference = describe(got[shown], wanted[shown], self._returns_several, self.tolerance)
+        lines.append(f"With {shown}, {'it goes like this.' if findings else difference}")
+        names = " + ".join(finding.name for finding in findings)
+        status: Status = "error" if "error" in got[shown] else "wrong"
+        if self.bug and names == self.bug:
+            status, lines[0] = "blank", f"The bug is still there. {lines[0]}"
+        parameters = [parameter.arg for parameter in self._definition.args.args]
+        arguments = dict(zip(parameters, trials[shown], strict=False))
+        return Verdict(
+            status,
+            "\n".join(lines),
+            names,
+            evidence.example(self.variable, arguments, got[shown], wanted[shown]),
+            evidence.picture(got[shown], wanted[shown], self.tolerance),
+        )
 
-    def _close(self, got: Any, wanted: Any) -> bool:
-        if _shape(got) != _shape(wanted):
-            return False
-        if isinstance(wanted, list) and any(isinstance(part, list) for part in wanted):
-            return all(map(self._close, got, wanted))
-        size = np.max(np.abs(wanted), where=np.isfinite(wanted), initial=0)
-        slack = self.tolerance * size + 1e-12
-        return bool(np.allclose(got, wanted, rtol=0, atol=slack, equal_nan=True))
 
-
-def _shape(value: Any) -> str:
-    if not isinstance(value, list):
-        return "one number"
-    parts = [_shape(part) for part in value]
-    if set(parts) <= {"one number"}:
-        return f"a sequence of {len(value)}"
-    return f"{len(parts)} rows, each {parts[0]}" if len(set(parts)) == 1 else ", then ".join(parts)
-
-
-def _difference(got: Outcome, wanted: Outcome) -> str:
-    if "value" not in got:
-        return f"your function returned {got.get('odd', '..., which is the placeholder')}"
-    if _shape(got["value"]) != _shape(wanted["value"]):
-        return f"your function returned {_shape(got['value'])}, not {_shape(wanted['value'])}"
-    if "nan" in str(got["value"]) or "inf" in str(got["value"]):
-        return "your function returned nan or inf. Look for a division by zero or a negative root"
-    return "your function returned the wrong value"
+def _listed(findings: Sequence[Finding]) -> list[str]:
+    if len(findings) < 2:
+        return [finding.message for finding in findings]
+    numbered = [f"{number}. {finding.message}" for number, finding in enumerate(findings, 1)]
+    return ["There are two things to mend.", *numbered]

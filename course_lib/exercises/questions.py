@@ -11,23 +11,38 @@ import numpy as np
 
 from course_lib.exercises.base import BLANK, Exercise, Verdict
 
-#: A number as people type it, once spaces are gone. The page is given this same pattern.
+#: A number as people type it, once spaces are gone. The page is given these same patterns.
 NUMBER = r"^([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)(?:(%)|/(\d+(?:[.,]\d+)?))?$"
+#: A number whose digits may be in groups of three. It captures the mark between the groups.
+GROUPED = r"^[-+]?[1-9]\d{0,2}([,.'’_])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?$"
 UNREADABLE = Verdict("error", "That is not a number I can read. Write it like 0.25, 1/4 or 25%.")
-UNEXPLAINED = Verdict("wrong", "Check each step, and keep a few more digits as you go.")
+UNEXPLAINED = Verdict("wrong", "That is not a slip that I recognise. Go over each step again.")
 
 
 def as_typed(answer: Any) -> str:
     """An answer in a notebook, as it would have been typed in the page."""
-    if isinstance(answer, tuple) and [type(part) for part in answer] == [int, int]:
-        return f"{answer[0]},{answer[1]}"  # Python reads a decimal comma as a pair
+    if isinstance(answer, tuple) and len(answer) > 1 and type(answer[0]) is int:
+        # Python reads 0,47 as a pair, and 100,000 as (100, 0).
+        return ",".join([str(answer[0]), *(str(part or "000") for part in answer[1:])])
     single = isinstance(answer, list | np.ndarray) and np.size(answer) == 1
     return str(np.ravel(answer)[0] if single else answer)
 
 
+def readings(answer: Any) -> list[float]:
+    """The numbers that a student may mean: 102,400 is 102.4 in some countries."""
+    texts = ["".join(as_typed(answer).lower().split()).replace("−", "-")]
+    if grouped := re.match(GROUPED, texts[0]):
+        texts.append(texts[0].replace(grouped[1], ""))
+    return [value for value in map(_value, texts) if value is not None]
+
+
 def read_number(answer: Any) -> float | None:
-    """The number that a student means, or None."""
-    match = re.match(NUMBER, "".join(as_typed(answer).lower().split()).replace("−", "-"))
+    """The first of the readings, or None."""
+    return next(iter(readings(answer)), None)
+
+
+def _value(text: str) -> float | None:
+    match = re.match(NUMBER, text)
     if not match:
         return None
     top, bottom = (float(part.replace(",", ".")) for part in (match[1], match[3] or "1"))
@@ -47,13 +62,33 @@ class Range(NamedTuple):
     verdict: Verdict
 
 
+def with_common_slips(ranges: Sequence[Range]) -> list[Range]:
+    """Add the slips that any question invites to these ranges, whose first is the right one."""
+    low, high, _ = ranges[0]
+    slips = {-1.0: ("sign", "The size is right, but the sign is not.")}
+    for power in (10, 100, 1000):
+        for factor, way in ((power, "large"), (1 / power, "small")):
+            said = f"Your digits are right, but your number is {power:,} times too {way}."
+            slips[factor] = ("decimal point", f"{said} Look at the decimal point and the units.")
+    if 0 < low < high < 1:
+        slips[100] = ("percentage", "If that is a percentage, it needs its % sign.")
+    scaled = [
+        Range(min(f * low, f * high), max(f * low, f * high), Verdict("wrong", say, name))
+        for f, (name, say) in slips.items()
+        if low * high > 0
+    ]
+    near = Verdict("wrong", "That is close. If you rounded, keep more digits.", "near miss")
+    return [*ranges, *scaled, Range(low - 2 * (high - low), high + 2 * (high - low), near)]
+
+
 def judge_number(answer: Any, ranges: Sequence[Range]) -> Verdict:
     if is_blank(answer):
         return BLANK
-    value = read_number(answer)
-    if value is None:
-        return UNREADABLE
-    return next((verdict for low, high, verdict in ranges if low <= value <= high), UNEXPLAINED)
+    values = readings(answer)
+    for low, high, verdict in with_common_slips(ranges):
+        if any(low <= value <= high for value in values):
+            return verdict
+    return UNEXPLAINED if values else UNREADABLE
 
 
 @dataclass(frozen=True, kw_only=True)

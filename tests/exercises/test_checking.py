@@ -40,10 +40,10 @@ def test_changing_the_arguments_does_not_disturb_the_check():
     ("function", "said"),
     [
         (lambda y, V: print(right(y, V)), "printing is not returning"),
-        (lambda y, V: 0.3, "one number, not a sequence of 18"),
+        (lambda y, V: 0.3, "one number, not a sequence of 4"),
         (lambda y, V: y * np.nan, "nan or inf"),
         (lambda y, V: shrink(y, V), "a Fit that is not the numbers"),
-        (lambda y, V: right(y, V) if len(y) > 4 else y, "only four averages"),
+        (lambda y, V: right(y, V) if len(y) > 4 else y, "the averages 2, 4, 6 and 12"),
         (lambda y, V: y[99], "y[99]"),
         (lambda y: y, "TypeError"),
     ],
@@ -64,7 +64,7 @@ def test_a_wrong_function_is_told_how(function, said):
     ],
 )
 def test_a_broken_cell_shows_the_students_own_line(source, said):
-    assert said in execute("stein-rule", source, True)[1].message
+    assert said in execute("stein-rule", source, True).message
 
 
 def test_a_mistyped_name_gets_a_suggestion():

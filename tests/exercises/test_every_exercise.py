@@ -10,7 +10,7 @@ import nbformat
 import numpy as np
 import pytest
 
-from course_lib.exercises import Choice, Code, Number, Written, chapters, of_chapter
+from course_lib.exercises import Choice, Code, Number, Verdict, Written, chapters, of_chapter
 from course_lib.exercises.in_page import execute
 from course_lib.resources import locate
 
@@ -64,15 +64,15 @@ def test_the_chapter_places_each_exercise_once_and_shares_no_variable_with_it(ch
 
 @each(Code, Number, Choice)
 def test_the_solution_passes_and_the_starter_is_not_attempted(exercise):
-    assert execute(exercise.name, exercise.cell(solved=True), True)[1].status == "right"
-    assert execute(exercise.name, exercise.cell(), True)[1].status == "blank"
+    assert execute(exercise.name, exercise.cell(solved=True), True).status == "right"
+    assert execute(exercise.name, exercise.cell(), True).status == "blank"
 
 
 @each(Code)
 def test_on_fresh_inputs_the_solution_passes_and_each_mistake_is_named(exercise):
     solved = exercise.cell(solved=True)
     solution = answer_in(exercise, solved)
-    assert [exercise.check(solution, seed).status for seed in range(8)] == ["right"] * 8
+    assert {exercise.check(solution, seed).status for seed in [None, *range(8)]} == {"right"}
     assert exercise.mistakes
     for mistake in exercise.mistakes:
         wrong = answer_in(
@@ -98,7 +98,7 @@ def test_each_mistaken_number_is_named(exercise):
     assert "<answer>" in exercise.explanation
     for name, (value, message) in exercise.mistakes.items():
         assert abs(value() - exercise.answer()) > 2 * exercise.tolerance
-        assert exercise.check(value()) == ("wrong", message, name)
+        assert exercise.check(value()) == Verdict("wrong", message, name)
 
 
 @each(Choice)

@@ -59,6 +59,18 @@ _STEIN_MISTAKES = [
         "y.var()",
         "Your S is an average of squares, which is k times too small.",
     ),
+    Mistake(
+        "mean left out of S",
+        "(y - y.mean()) ** 2",
+        "y**2",
+        "Your S measures the averages' distance from zero. Subtract their mean before squaring.",
+    ),
+    Mistake(
+        "mean left out of the estimate",
+        "B * y.mean() + ",
+        "",
+        "Your estimates are pulled toward zero. What does the weight B multiply?",
+    ),
 ]
 
 _STEIN = '''
@@ -193,6 +205,10 @@ EXERCISES: list[Exercise] = [
             print(stein_rule(data.early, data.V))
         """,
         cases=_averages,
+        examples={
+            "the averages 2, 4, 6 and 12": (np.array([2.0, 4, 6, 12]), 14.0),
+            "four averages that are closer than luck predicts": (np.array([4.0, 5, 5, 6]), 4.0),
+        },
         mistakes=_STEIN_MISTAKES,
     ),
     Choice(
