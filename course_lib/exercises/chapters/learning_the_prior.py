@@ -43,6 +43,21 @@ _SE_FOR_V = Mistake(
     "(2 * np.sqrt(V[:, None]))",
     "You divided a squared distance by a standard error. It needs a variance.",
 )
+_NO_HALF = Mistake(
+    "no half in the exponent",
+    "(2 * V[:, None])",
+    "V[:, None]",
+    "Your bell curves are too narrow. Check the constant in the normal density's exponent.",
+)
+_UNSCALED = "Each group's chances must add to 1 before you average with them."
+_TWO_ATOMS = {
+    "three groups, and atoms at 0 and 2": (
+        np.array([1.0, 0, 3]),
+        np.array([1.0, 2, 4]),
+        np.array([0.0, 2]),
+        np.array([0.75, 0.25]),
+    ),
+}
 
 EXERCISES: list[Exercise] = [
     Number(
@@ -74,6 +89,10 @@ EXERCISES: list[Exercise] = [
             "standard error for variance": (
                 lambda: 0.32 - 0.03 * 40,
                 "You used the standard error where its square belongs.",
+            ),
+            "move for estimate": (
+                lambda: -(0.03**2) * 40,
+                "That is how far he moves. Where does he end up?",
             ),
         },
     ),
@@ -132,14 +151,20 @@ EXERCISES: list[Exercise] = [
             print(atom_means(*data, np.array([0.12, 0.26]), np.array([0.1, 0.9])))
         """,
         cases=_priors,
+        examples=_TWO_ATOMS,
         mistakes=[
             _SE_FOR_V,
             Mistake("no prior weights", "weights * ", "", "You took all atoms as equally common."),
+            Mistake("posterior not scaled", " / joint.sum(axis=1)", "", _UNSCALED),
             Mistake(
-                "posterior not scaled",
-                " / joint.sum(axis=1)",
-                "",
-                "Each group's chances must add to 1 before you average with them.",
+                "posterior not scaled", "joint.sum(axis=1)", "np.sqrt(2 * np.pi * V)", _UNSCALED
+            ),
+            _NO_HALF,
+            Mistake(
+                "mode for mean",
+                "joint @ atoms / joint.sum(axis=1)",
+                "atoms[joint.argmax(axis=1)]",
+                "That is each group's most probable atom. A mean gives every atom a say.",
             ),
         ],
     ),
@@ -173,6 +198,7 @@ EXERCISES: list[Exercise] = [
         """,
         bug="one scale for all groups",
         cases=_priors,
+        examples=_TWO_ATOMS,
         mistakes=[
             Mistake(
                 "one scale for all groups",
@@ -182,6 +208,19 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake("no prior weights", "weights * ", "", "The present weights play no part."),
             _SE_FOR_V,
+            Mistake(
+                "columns scaled for rows",
+                "axis=1",
+                "axis=0",
+                "Your atoms all get the same total. "
+                "Is it an atom or a group whose shares should add to 1?",
+            ),
+            Mistake(
+                "count for share",
+                " / shares.sum()",
+                "",
+                "Your weights add to the number of groups, and a prior's must add to 1.",
+            ),
         ],
     ),
     Code(
@@ -216,6 +255,15 @@ EXERCISES: list[Exercise] = [
             ))
         """,
         cases=_priors,
+        examples={
+            **_TWO_ATOMS,
+            "two groups near an atom with no weight": (
+                np.array([2.0, 3]),
+                np.array([2.0, 4]),
+                np.array([0.0, 2, 6]),
+                np.array([1.0, 0, 0]),
+            ),
+        },
         mistakes=[
             _SE_FOR_V,
             Mistake("sum for mean", "np.mean", "np.sum", "Your D is k times too large."),
@@ -224,6 +272,32 @@ EXERCISES: list[Exercise] = [
                 "D.max()",
                 "D[weights > 0].max()",
                 "An atom with no weight may be just where weight is needed.",
+            ),
+            Mistake(
+                "variance for standard deviation",
+                "(2 * V[:, None])",
+                "(2 * V[:, None] ** 2)",
+                "You treated V as a standard deviation. It is already a variance.",
+            ),
+            _NO_HALF,
+            Mistake(
+                "bound for one group",
+                "len(y) * ",
+                "",
+                "That is the bound for each group. The log likelihood adds over all of them.",
+            ),
+            Mistake(
+                "atoms counted for groups",
+                "len(y)",
+                "len(atoms)",
+                "Here k counts the groups, not the atoms.",
+            ),
+            Mistake(
+                "weights in D",
+                "L / (L",
+                "weights * L / (L",
+                "Your D is multiplied by each atom's weight. "
+                "The weights belong only in the denominator.",
             ),
         ],
     ),
@@ -266,6 +340,7 @@ EXERCISES: list[Exercise] = [
             "as much skill as luck": (20, 9.0, rng.uniform(8, 10), *rng.spawn(1)),
             "mostly skill": (30, 0.5, 0.25, *rng.spawn(1)),
         },
+        examples={"four groups, A = 9 and V = 16": (4, 9.0, 16.0, np.random.default_rng(1))},
         mistakes=[
             Mistake(
                 "variance for standard deviation",
@@ -277,7 +352,20 @@ EXERCISES: list[Exercise] = [
                 "luckiest for highest",
                 "theta + luck",
                 "luck",
-                "You picked the luckiest group, which is not always the one that comes top.",
+                "That is the luck of the luckiest group. Do the true means differ within a league, "
+                "and do they help to decide who comes top?",
+            ),
+            Mistake(
+                "average for luck",
+                "return luck[",
+                "return (theta + luck)[",
+                "That is the winner's whole average. How much of it is luck?",
+            ),
+            Mistake(
+                "best for winner",
+                "luck[np.arange(20_000), winner]",
+                "((theta + luck).max(axis=1) - theta.max(axis=1))",
+                "You subtracted the highest true mean, which need not be the winner's.",
             ),
         ],
     ),
@@ -340,6 +428,12 @@ EXERCISES: list[Exercise] = [
             print(top_chances(data, 1))
         """,
         cases=_tables,
+        examples={
+            "the top 2 of 4, in three rows": (
+                np.array([[4.0, 9, 1, 6], [5, 8, 2, 3], [2, 7, 3, 9]]),
+                2,
+            )
+        },
         mistakes=[
             Mistake(
                 "order for rank",
@@ -349,6 +443,21 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake("lowest for highest", "-draws", "draws", "You ranked from the bottom."),
             Mistake("ranks from zero", "1 + ", "", "You let in one group too many."),
+            Mistake(
+                "last place left out", "rank <= m", "rank < m", "You let in one group too few."
+            ),
+            Mistake(
+                "count for share",
+                "np.mean",
+                "np.sum",
+                "Those are numbers of rows. Return shares of the rows.",
+            ),
+            Mistake(
+                "exactly mth place",
+                "rank <= m",
+                "rank == m",
+                "That is the chance of place m exactly. The places above it count too.",
+            ),
         ],
     ),
     Code(
@@ -382,6 +491,15 @@ EXERCISES: list[Exercise] = [
             "no convincing group": (rng.uniform(0.3, 1, 10), 0.05),
             "only convincing groups": (rng.uniform(0.05, 0.15, 12), 0.2),
         },
+        examples={
+            "five groups and a limit of 0.1": (np.array([0.02, 0.9, 0.2, 0.7, 0.05]), 0.1),
+            "four groups and a limit of 0.3": (np.array([0.5, 0.05, 0.1, 0.2]), 0.3),
+            # Eighths are exact in binary, so no way of averaging can round past the limit.
+            "a list whose share is exactly the limit": (
+                np.array([0.75, 0.125, 1, 0.375, 0.875, 0.625, 0.5]),
+                0.25,
+            ),
+        },
         mistakes=[
             Mistake(
                 "local rate for the list's rate",
@@ -395,6 +513,12 @@ EXERCISES: list[Exercise] = [
                 " / np.arange(1, len(fdr) + 1)",
                 "",
                 "You limited the expected number of false entries, not their share.",
+            ),
+            Mistake(
+                "share of all the groups",
+                "np.arange(1, len(fdr) + 1)",
+                "len(fdr)",
+                "You divided by the number of all the groups. The share is of those on the list.",
             ),
         ],
     ),

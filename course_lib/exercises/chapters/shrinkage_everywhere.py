@@ -48,13 +48,21 @@ EXERCISES: list[Exercise] = [
         mistakes={
             "standard error for variance": (
                 lambda: 3 / (6 + 3),
-                "You divided the standard deviations. The penalty is a ratio of variances.",
+                "That comes from using the standard deviations where variances belong.",
             ),
             "B for 1 − B": (lambda: 6 / (6 + 9), "That is the share kept, not the shrinkage."),
             "σ² for σ²/n": (lambda: 144 / 160, "That is the shrinkage after a single game."),
             "penalty upside down": (
                 lambda: 1 / (6 * 9 + 1),
                 "Your ratio is upside down. Noisier games should call for a larger penalty.",
+            ),
+            "standard errors in B": (
+                lambda: 24**0.5 / (24**0.5 + 4),
+                "That weighs a standard error against a standard deviation. B compares variances.",
+            ),
+            "penalty for shrinkage": (
+                lambda: 12**2 / 4**2,
+                "That is the penalty, in games. How far does it shrink a team that has played 6?",
             ),
         },
     ),
@@ -97,6 +105,18 @@ EXERCISES: list[Exercise] = [
             "fewer games than teams": (*_games(2023, 20), 3.0),
             "no penalty": (rng.normal(size=(12, 3)), rng.normal(size=12), 0.0),
         },
+        examples={
+            "two rows, two columns and a penalty of 4": (
+                np.array([[2.0, 0], [0, 1]]),
+                np.array([8.0, 5]),
+                4.0,
+            ),
+            "three teams, two games and no penalty": (
+                np.array([[1.0, -1, 0], [0, 1, -1]]),
+                np.array([6.0, 3]),
+                0.0,
+            ),
+        },
         mistakes=[
             Mistake(
                 "penalty squared",
@@ -109,6 +129,25 @@ EXERCISES: list[Exercise] = [
                 "np.zeros(k)",
                 "np.ones(k)",
                 "Your imaginary games are not ties, so they pull toward the wrong target.",
+            ),
+            Mistake(
+                "no shrinking",
+                "np.sqrt(penalty)",
+                "0",
+                "That is plain least squares. Does your fit use the new rows, and the penalty?",
+            ),
+            Mistake(
+                "one row for all columns",
+                "np.eye(k)",
+                "np.ones((k, k)) / np.sqrt(k)",
+                "You penalise only the sum of the coefficients. Each needs a row of its own.",
+            ),
+            Mistake(
+                "intercept fitted",
+                "[X, ",
+                "[X - X.mean(axis=0), ",
+                "Those are the coefficients with an intercept, or with centred columns. "
+                "Use neither.",
             ),
         ],
     ),
@@ -156,12 +195,19 @@ EXERCISES: list[Exercise] = [
             "folds of unequal size": (rng.normal(size=(23, 4)), rng.normal(size=23), 2.0),
             "no penalty": (*_games(2025, 200), 0.0),
         },
+        examples={
+            "six rows and one column": (
+                np.array([[1.0], [-1], [1], [-1], [1], [-1]]),
+                np.array([6.0, 0, 4, 2, 8, -2]),
+                4.0,
+            )
+        },
         mistakes=[
             Mistake(
                 "using the future",
                 "z[~out], X[~out]",
                 "z, X",
-                "Your fit has seen the games that it predicts, so no penalty will always win.",
+                "Your fit has seen the games that it predicts, so a penalty of 0 always wins.",
             ),
             Mistake(
                 "folds in blocks",
@@ -170,6 +216,25 @@ EXERCISES: list[Exercise] = [
                 "Your folds are runs of neighbouring rows. Deal the rows out in turn instead.",
             ),
             Mistake("sum for mean", "np.mean", "np.sum", "That is the total. Return the mean."),
+            Mistake(
+                "plain mean where weights belong",
+                "np.mean(errors**2)",
+                "np.mean([np.mean(errors[fold::5] ** 2) for fold in range(5)])",
+                "You averaged the five folds' scores, but folds can differ in size. "
+                "Count rows equally.",
+            ),
+            Mistake(
+                "penalty not passed",
+                ", penalty=penalty",
+                "",
+                "Your score ignores the penalty. Unless it is given one, ridge chooses its own.",
+            ),
+            Mistake(
+                "intercept left out",
+                "fit.predict(X[out])",
+                "X[out] @ fit.coefficients",
+                "Your predictions leave out the intercept that ridge fitted.",
+            ),
         ],
     ),
     Code(
@@ -203,6 +268,15 @@ EXERCISES: list[Exercise] = [
         """,
         bug="σ² for σ²/n",
         cases=_counties,
+        examples={
+            "counties of one home and of four": (
+                np.array([7.0, 2, 4, 4, 6]),
+                np.array([0, 1, 1, 1, 1]),
+                1.0,
+                8.0,
+                4.0,
+            )
+        },
         mistakes=[
             Mistake(
                 "σ² for σ²/n",
@@ -221,6 +295,19 @@ EXERCISES: list[Exercise] = [
                 "B * mu + (1 - B) * y",
                 "(1 - B) * mu + B * y",
                 "Your weights are the wrong way round. When A is 0, what should come back?",
+            ),
+            Mistake(
+                "√n for n",
+                "sigma2 / n",
+                "sigma2 / n**0.5",
+                "It is a standard error that falls with the root of n. How does a variance fall?",
+            ),
+            Mistake(
+                "all homes for the county's",
+                "sigma2 / n",
+                "sigma2 / len(z)",
+                "You counted the homes of all the counties together, so each is still "
+                "trusted alike.",
             ),
         ],
     ),
@@ -290,6 +377,15 @@ EXERCISES: list[Exercise] = [
             "launches that cost nothing": (*_tests(rng, 60), 0.3, 0.5, 0.0),
             "a cost that nothing repays": (*_tests(rng, 10), 0.0, 1.0, 50.0),
         },
+        examples={
+            "three tests, of which the largest lift is the noisiest": (
+                np.array([10.0, 8, 2.5]),
+                np.array([4.0, 2, 1]),
+                -2.0,
+                4.0,
+                1.0,
+            )
+        },
         mistakes=[
             Mistake(
                 "standard error for variance",
@@ -314,6 +410,37 @@ EXERCISES: list[Exercise] = [
                 "B * mu + ",
                 "",
                 "You shrank toward zero. The target is the archive's mean.",
+            ),
+            Mistake(
+                "B for 1 − B",
+                "B * mu + (1 - B) * y",
+                "(1 - B) * mu + B * y",
+                "Your weights are the wrong way round. A noisy test should count for less.",
+            ),
+            Mistake(
+                "no shrinking",
+                "B * mu + (1 - B) * y",
+                "y",
+                "You took the measured lifts at face value. "
+                "What does the archive lead you to expect?",
+            ),
+            Mistake(
+                "launching everything",
+                "net[net > 0]",
+                "net",
+                "Your total includes ideas that are expected to lose. Nobody has to launch them.",
+            ),
+            Mistake(
+                "cost left out of the total",
+                "net[net > 0]",
+                "net[net > 0] + cost",
+                "Your total is the lift before costs. Each launch must be paid for.",
+            ),
+            Mistake(
+                "cost left out of the choice",
+                "net > 0",
+                "net + cost > 0",
+                "You launched every idea that is expected to help. Does each repay its cost?",
             ),
         ],
     ),
@@ -352,6 +479,13 @@ EXERCISES: list[Exercise] = [
             "5 winners of 60": (*_tests(rng, 60), 5),
             "an archive that keeps everything": (*_tests(rng, 30), 30),
         },
+        examples={
+            "4 winners of 7": (
+                np.array([9.0, -6, 10, 2, 3, 12, 4]),
+                np.array([2.0, 2, 4, 1, 1, 2, 4]),
+                4,
+            )
+        },
         mistakes=[
             Mistake(
                 "choosing by the raw lift",
@@ -364,6 +498,30 @@ EXERCISES: list[Exercise] = [
                 "se=se",
                 "variance=se",
                 "You passed standard errors as variances. Name the argument.",
+            ),
+            Mistake(
+                "default method",
+                ', method="reml"',
+                "",
+                "Those totals come from shrink's default method. Ask both fits for REML.",
+            ),
+            Mistake(
+                "lowest for highest",
+                "[-m:]",
+                "[:m]",
+                "You took the worst tests. argsort puts the smallest first.",
+            ),
+            Mistake(
+                "losers counted as winners",
+                "argsort(y / se)",
+                "argsort(np.abs(y / se))",
+                "You ranked by size alone, so a clear failure can count as a winner.",
+            ),
+            Mistake(
+                "all tests in the total",
+                "whole.estimate[top]",
+                "whole.estimate",
+                "Your first total covers every test. Fit to them all, but add up only the winners.",
             ),
         ],
     ),
@@ -461,6 +619,12 @@ EXERCISES: list[Exercise] = [
             "more columns than rows": (rng.normal(3, 1, (4, 6)), 0.7),
             "complete shrinking": (rng.normal(0, [1, 5], (9, 2)), 1.0),
         },
+        examples={
+            "four rows, two columns and B = 0.25": (
+                np.array([[1.0, 0], [1, 4], [3, 4], [3, 8]]),
+                0.25,
+            )
+        },
         mistakes=[
             Mistake(
                 "one variance for unlike columns",
@@ -474,6 +638,25 @@ EXERCISES: list[Exercise] = [
                 "B * target + (1 - B) * C",
                 "(1 - B) * target + B * C",
                 "Your weights are the wrong way round. At B = 1, no correlation should be left.",
+            ),
+            Mistake(
+                "variances shrunk too",
+                "B * target + ",
+                "",
+                "Your variances have shrunk along with the covariances. "
+                "Each should stay as it was.",
+            ),
+            Mistake(
+                "identity for the target",
+                "np.diag(np.diag(C))",
+                "np.eye(len(C))",
+                "You pulled the variances toward 1. Each should stay as it was.",
+            ),
+            Mistake(
+                "correlation for covariance",
+                "np.cov(rows.T, ddof=0)",
+                "np.corrcoef(rows.T)",
+                "That is a matrix of correlations. Put the columns' units back.",
             ),
         ],
     ),

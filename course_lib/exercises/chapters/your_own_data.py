@@ -24,6 +24,7 @@ def _ratios(rng: np.random.Generator, k: int, centre: float) -> tuple[np.ndarray
 
 
 _UNSQUARED = "That is a standard error. V is in squared units."
+_CENTRED = "You centred the differences. With no shift between halves, their true mean is known."
 
 EXERCISES: list[Exercise] = [
     Code(
@@ -56,6 +57,12 @@ EXERCISES: list[Exercise] = [
             print(pooled_v(data, np.array([0, 0, 0, 1, 1, 2])))
         """,
         cases=_rows,
+        examples={
+            "groups of four rows, two rows and one": (
+                np.array([4.0, 1, 8, 5, 6, 6, 12]),
+                np.array([0, 1, 0, 1, 0, 0, 2]),
+            )
+        },
         mistakes=[
             Mistake(
                 "σ² for σ²/n",
@@ -74,6 +81,24 @@ EXERCISES: list[Exercise] = [
                 "(len(z) - len(n))",
                 "len(z)",
                 "Your σ² is too small. How many averages were fitted to these rows?",
+            ),
+            Mistake(
+                "one average allowed for",
+                "len(n))",
+                "1)",
+                "Your divisor allows for one fitted average. How many does a pooled σ² need?",
+            ),
+            Mistake(
+                "all rows for the group's",
+                "sigma2 / n",
+                "sigma2 / len(z)",
+                "That is V for the average of all the rows. Each group has its own number of them.",
+            ),
+            Mistake(
+                "√n for n",
+                "sigma2 / n",
+                "sigma2 / n**0.5",
+                "It is a standard error that falls with the root of n. How does a variance fall?",
             ),
         ],
     ),
@@ -100,6 +125,19 @@ EXERCISES: list[Exercise] = [
             "variances subtracted": (
                 lambda: 400 / 50 - 1,
                 "Noise in the controls cannot make the difference more precise.",
+            ),
+            "standard deviation for variance": (
+                lambda: 20 / 50 + 10 / 100,
+                "That comes from using the SDs where variances belong.",
+            ),
+            "standard errors added": (
+                lambda: (20 / 50**0.5 + 10 / 100**0.5) ** 2,
+                "That is the square of a sum of standard errors. It is variances that add.",
+            ),
+            "arms mixed": (
+                lambda: 400 / 100 + 100 / 50,
+                "Each average has its own SD and its own size. "
+                "Did you pool the SDs, or swap the sizes?",
             ),
         },
     ),
@@ -134,10 +172,31 @@ EXERCISES: list[Exercise] = [
             "limits on both sides of zero": (-rng.uniform(1, 2, 4), rng.uniform(4, 6, 4), 0.8),
             "99% limits": (rng.uniform(10, 20, 3), rng.uniform(40, 60, 3), 0.99),
         },
+        examples={
+            "90% limits of −1 to 5 and of 2 to 12": (np.array([-1.0, 2]), np.array([5.0, 12]), 0.9)
+        },
         mistakes=[
             Mistake("standard error for variance", " ** 2", "", _UNSQUARED),
-            Mistake("width for half-width", "(2 * z)", "z", "The width spans both arms."),
+            Mistake(
+                "width for half-width",
+                "(2 * z)",
+                "z",
+                "Your standard error is twice what it should be. The width spans both arms.",
+            ),
             Mistake("one tail", "(1 + level) / 2", "level", "An interval leaves out two tails."),
+            Mistake(
+                "1.96 at every level",
+                "NormalDist().inv_cdf((1 + level) / 2)",
+                "1.96",
+                "You read them all as 95% limits. The multiplier depends on the level.",
+            ),
+            Mistake(
+                "multiplied by the quantile",
+                "/ (2 * z)",
+                "/ 2 * z",
+                "Your half-width is multiplied by the normal quantile. "
+                "Check your algebra and brackets.",
+            ),
         ],
     ),
     Code(
@@ -172,6 +231,7 @@ EXERCISES: list[Exercise] = [
             "rates in the hundreds": _ratios(rng, 4, 250),
             "very small ratios": _ratios(rng, 3, 0.01),
         },
+        examples={"limits of 0.5 to 2 and of 1 to 10": (np.array([0.5, 1]), np.array([2.0, 10]))},
         mistakes=[
             Mistake(
                 "logarithm of the width",
@@ -184,6 +244,24 @@ EXERCISES: list[Exercise] = [
                 "np.log(high / low)",
                 "high - low",
                 "That is a variance for the ratio itself, and we are shrinking its logarithm.",
+            ),
+            Mistake(
+                "common logarithm",
+                "np.log(",
+                "np.log10(",
+                "That is V for a logarithm to base 10. We want the natural one.",
+            ),
+            Mistake(
+                "no logarithm",
+                "np.log(high / low)",
+                "high / low",
+                "The units now cancel, but your width is not on the log scale.",
+            ),
+            Mistake(
+                "exact quantile for 1.96",
+                "1.96",
+                "1.959964",
+                "Your method is right, but these limits were made with 1.96 itself. Use that.",
             ),
         ],
     ),
@@ -216,6 +294,7 @@ EXERCISES: list[Exercise] = [
             "a group with no failures": (np.array([2, 5, 9, 30]), np.array([2, 10, 30, 90])),
             "eight groups": (rng.integers(1, 10, 8), rng.integers(10, 60, 8)),
         },
+        examples={"0 of 4, 2 of 16 and 6 of 20": (np.array([0, 2, 6]), np.array([4, 16, 20]))},
         mistakes=[
             Mistake(
                 "zero variance from no successes",
@@ -230,6 +309,19 @@ EXERCISES: list[Exercise] = [
                 "Your pooled proportion counts a tiny group as much as a large one.",
             ),
             Mistake("variance of the count", "p) / n", "p) * n", "That is V for x, not x / n."),
+            Mistake(
+                "all trials for the group's",
+                "p) / n",
+                "p) / n.sum()",
+                "That is V for the pooled proportion. Each group has its own number of trials.",
+            ),
+            Mistake(
+                "Poisson for binomial",
+                " * (1 - p)",
+                "",
+                "Your V is too large where successes are common. "
+                "What should it be if none can fail?",
+            ),
         ],
     ),
     Code(
@@ -263,6 +355,12 @@ EXERCISES: list[Exercise] = [
             "nine wards": (rng.integers(1, 30, 9), rng.uniform(400, 9000, 9)),
             "tiny exposures": (rng.integers(1, 4, 4), rng.uniform(20, 90, 4)),
         },
+        examples={
+            "0, 8 and 18 falls in 500, 2,000 and 4,000 bed-days": (
+                np.array([0, 8, 18]),
+                np.array([500.0, 2000, 4000]),
+            )
+        },
         mistakes=[
             Mistake(
                 "zero variance from no successes",
@@ -272,6 +370,25 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake("variance in the wrong units", "days / 1000", "days", "That is per bed-day."),
             Mistake("variance of the count", "rate / t", "rate * t", "That is V for the count."),
+            Mistake(
+                "units changed once",
+                "rate / t",
+                "rate / days",
+                "Your V is 1,000 times too small. "
+                "If a rate is scaled up, what happens to its variance?",
+            ),
+            Mistake(
+                "plain mean where weights belong",
+                "x.sum() / t.sum()",
+                "np.mean(x / t)",
+                "Your pooled rate counts a tiny ward as much as a large one.",
+            ),
+            Mistake(
+                "binomial for Poisson",
+                "rate / t",
+                "rate * (1 - rate / 1000) / t",
+                "That is binomial, with each bed-day as a trial. Take the counts to be Poisson.",
+            ),
         ],
     ),
     Code(
@@ -305,9 +422,20 @@ EXERCISES: list[Exercise] = [
             "four groups": tuple(rng.normal(size=(2, 4))),
             "halves that agree": (np.arange(5.0), np.arange(5.0)),
         },
+        examples={"three groups": (np.array([10.0, 14, 9]), np.array([8.0, 10, 11]))},
         mistakes=[
             Mistake("V for one half", "/ 4", "/ 2", "That is the variance of one half alone."),
             Mistake("V for the difference", " / 4", "", "That is the variance of a − b."),
+            Mistake(
+                "sum for mean",
+                "np.mean",
+                "np.sum",
+                "You added over the groups, so your V grows with their number.",
+            ),
+            Mistake("differences centred", "np.mean((a - b) ** 2)", "np.var(a - b)", _CENTRED),
+            Mistake(
+                "differences centred", "np.mean((a - b) ** 2)", "np.var(a - b, ddof=1)", _CENTRED
+            ),
         ],
     ),
     Choice(
