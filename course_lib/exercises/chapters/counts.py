@@ -58,7 +58,18 @@ EXERCISES: list[Exercise] = [
             ),
             "no imaginary successes": (
                 lambda: 10 / 40,
-                "You counted every imaginary throw as a miss. They go in at the league's rate.",
+                "That is 10/40, the share of her throws that are real. How many of the imaginary "
+                "ones go in?",
+            ),
+            "record ignored": (
+                lambda: 0.75,
+                "That is the league's rate, and also her B. Her 10 real throws should lift her "
+                "estimate above it.",
+            ),
+            "equal weights": (
+                lambda: (1 + 0.75) / 2,
+                "That is halfway between her rate and the league's, but 10 throws weigh less than "
+                "30.",
             ),
         },
     ),
@@ -89,6 +100,9 @@ EXERCISES: list[Exercise] = [
             "a rare event": (0.02, rng.uniform(0.005, 0.01)),
             "rates spread evenly from 0 to 1": (0.5, 12**-0.5),
         },
+        examples={
+            "a mean of 0.2 and an sd of 0.1": (0.2, 0.1),
+        },
         mistakes=[
             Mistake(
                 "standard error for variance",
@@ -97,6 +111,18 @@ EXERCISES: list[Exercise] = [
                 "You used a standard deviation where the variance A belongs.",
             ),
             Mistake("M + 1 for M", "**2 - 1", "**2", "Your a and b add up to M + 1."),
+            Mistake(
+                "M + 2 for M",
+                "**2 - 1",
+                "**2 + 1",
+                "Your a and b add up to M + 2. Check a sign in solving for M.",
+            ),
+            Mistake(
+                "a for b",
+                "[mean, 1 - mean]",
+                "[1 - mean, mean]",
+                "Your a and b have changed places. Which of them counts successes?",
+            ),
         ],
     ),
     Code(
@@ -132,6 +158,9 @@ EXERCISES: list[Exercise] = [
             "a newcomer with no record": (0, 0, 0.25, rng.uniform(5, 20), 4),
             "a single further trial": (2, 3, 0.4, 6.0, 1),
         },
+        examples={
+            "1 for 3, and two more at-bats": (1, 3, 0.25, 4.0, 2),
+        },
         mistakes=[
             Mistake(
                 "rate treated as known",
@@ -145,6 +174,19 @@ EXERCISES: list[Exercise] = [
                 "+ n",
                 "You added all his at-bats to b, which counts only failures.",
             ),
+            Mistake(
+                "record ignored",
+                "M * mu + x, M * (1 - mu) + n - x",
+                "M * mu, M * (1 - mu)",
+                "His record makes no difference to your answer. Update a and b with it.",
+            ),
+            Mistake(
+                "a failure too soon",
+                "np.arange(m)",
+                "np.arange(1, m + 1)",
+                "Your b is one too large throughout. How many new failures come before the first "
+                "of the m at-bats?",
+            ),
         ],
     ),
     Code(
@@ -154,9 +196,10 @@ EXERCISES: list[Exercise] = [
         minutes=6,
         prompt="""
             Write the arcsine shortcut with $c = 1/4$, for arrays of successes `x` and trials `n`.
-            Shrink with the default method of `shrink`, and return estimates of the true rates.
+            Shrink with $V_i = 1/(4n_i)$ and the default method of `shrink`, and return estimates
+            of the true rates.
         """,
-        hint="Transform, shrink with $V_i = 1/(4n_i)$, and undo both the arcsine and the root.",
+        hint="Add $c$ successes and $c$ failures. After shrinking, undo the arcsine and the root.",
         explanation="""
             On the new scale a group's variance depends on its size alone, so a record of 0 or $n$
             causes no trouble. And $\\sin^2$ cannot leave the range from 0 to 1, so the estimates
@@ -178,6 +221,12 @@ EXERCISES: list[Exercise] = [
             print(by_arcsine(data.x, data.n))
         """,
         cases=_tables,
+        examples={
+            "four groups, one with no successes": (
+                np.array([0, 2, 5, 15]),
+                np.array([4, 10, 10, 20]),
+            ),
+        },
         mistakes=[
             Mistake("no quarter", "(x + 0.25) / (n + 0.5)", "x / n", "That is the plain arcsine."),
             Mistake(
@@ -197,6 +246,30 @@ EXERCISES: list[Exercise] = [
                 "1 / (4 * n)",
                 "1 / np.sqrt(4 * n)",
                 "The second argument of shrink is a variance.",
+            ),
+            Mistake(
+                "c for 2c",
+                "n + 0.5",
+                "n + 0.25",
+                "A quarter of a success and a quarter of a failure add how many trials?",
+            ),
+            Mistake(
+                "root not undone",
+                "np.sin(estimate) ** 2",
+                "np.sin(estimate)",
+                "Those are the square roots of the rates. One step is still to be undone.",
+            ),
+            Mistake(
+                "n on top",
+                "1 / (4 * n)",
+                "1 / 4 * n",
+                "Your variances grow with n. Check your brackets.",
+            ),
+            Mistake(
+                "another method",
+                ").estimate",
+                ', method="moments").estimate',
+                "Those come from the method of moments. Use the default method of shrink.",
             ),
         ],
     ),
@@ -261,6 +334,9 @@ EXERCISES: list[Exercise] = [
             "no accidents at all": (np.zeros(3), np.array([10.0, 100.0, 1e4]), 0.01, 1e-4),
             "very high rates": (rng.poisson(30, 4), rng.uniform(0.1, 0.2, 4), 200.0, 900.0),
         },
+        examples={
+            "three roads": (np.array([0, 4, 22]), np.array([1.0, 4, 6]), 2.0, 0.5),
+        },
         mistakes=[
             Mistake(
                 "shape for rate",
@@ -273,6 +349,12 @@ EXERCISES: list[Exercise] = [
                 "mu / A",
                 "mu * (1 - mu) / A - 1",
                 "That is the beta's M. A rate of events need not be below 1.",
+            ),
+            Mistake(
+                "scale for rate",
+                "mu / A",
+                "A / mu",
+                "Your M grows with A. Should roads that differ more be shrunk more?",
             ),
         ],
     ),
@@ -305,6 +387,14 @@ EXERCISES: list[Exercise] = [
             print(outside_funnel(data["deaths"], data["cases"], 1.96))
         """,
         cases=_funnels,
+        examples={
+            "a pooled rate of a half": (np.array([0, 0, 2, 58]), np.array([2, 2, 16, 100]), 1.5),
+            "a pooled rate of a fifth": (
+                np.array([10, 8, 10, 22]),
+                np.array([25, 25, 100, 100]),
+                2.0,
+            ),
+        },
         mistakes=[
             Mistake(
                 "zero variance",
@@ -319,6 +409,12 @@ EXERCISES: list[Exercise] = [
                 "Your centre gives a tiny group as much say as a large one.",
             ),
             Mistake("one side only", "abs(", "(", "A funnel has a lower limit too."),
+            Mistake(
+                "inside for outside",
+                "> z",
+                "<= z",
+                "You marked the groups that are inside the limits.",
+            ),
         ],
     ),
     Code(
@@ -368,6 +464,14 @@ EXERCISES: list[Exercise] = [
             "equal sizes": (np.full(6, 30), 0.5, 10.0, *rng.spawn(1)),
             "a rare event": (np.array([23, 31, 47, 701, 907, 1103]), 0.05, 150.0, *rng.spawn(1)),
         },
+        examples={
+            "one group of 1 and three of 100": (
+                np.array([1, 100, 100, 100]),
+                0.4,
+                10.0,
+                np.random.default_rng(1),
+            ),
+        },
         mistakes=[
             Mistake(
                 "scoring against the data",
@@ -380,6 +484,18 @@ EXERCISES: list[Exercise] = [
                 "(x / n).argmax",
                 "x.argmax",
                 "Your raw table ranks counts, which favours the large groups.",
+            ),
+            Mistake(
+                "shrunk leader scored against the data",
+                "theta[years, shrunk]",
+                "(x / n)[years, shrunk]",
+                "You scored the shrunk leader by its observed rate, not its true one.",
+            ),
+            Mistake(
+                "mean not subtracted",
+                ".mean() - mu",
+                ".mean()",
+                "Those are the leaders' true rates. How far are they above the mean?",
             ),
         ],
     ),

@@ -54,7 +54,8 @@ EXERCISES: list[Exercise] = [
             (V+A)^{-(k-1)/2}\, e^{-S/(2(V+A))} .
             $$
 
-            The array `grid` holds evenly spaced positive values of $A$. Weight each by
+            Here $S$ is the sum of squares of the $k$ averages `y` about their mean. The array
+            `grid` holds evenly spaced positive values of $A$. Weight each by
             $L(A)\,A^{-\nu/2-1}$, and return the share of the total weight on values below `V`.
             That is the chance that $B$ exceeds a half.
         """,
@@ -84,6 +85,15 @@ EXERCISES: list[Exercise] = [
             "six groups": (rng.normal(0, 2, 6), 2.0, -1, np.arange(0.05, 100, 0.1)),
             "identical averages": (np.ones(8), 1.0, -1.5, np.arange(0.01, 50, 0.02)),
         },
+        examples={
+            "a flat prior on a grid of two values": (
+                np.array([1.0, 3, 5]),
+                3.0,
+                -2,
+                np.array([1.0, 5]),
+            ),
+            "ν = −1 on a grid of two values": (np.array([1.0, 3, 5]), 2.0, -1, np.array([1.0, 4])),
+        },
         mistakes=[
             Mistake(
                 "prior left out",
@@ -98,6 +108,24 @@ EXERCISES: list[Exercise] = [
                 "Averaging over μ costs one degree of freedom. Check the power.",
             ),
             Mistake("B for 1 − B", "grid < V", "grid > V", "That is the chance of a small B."),
+            Mistake(
+                "variance for S",
+                "np.sum((y",
+                "np.mean((y",
+                "Your S is a mean of squares. It should be their sum.",
+            ),
+            Mistake(
+                "weights not normalised",
+                " / weight.sum()",
+                "",
+                "That is the weight below V. What share of the whole is it?",
+            ),
+            Mistake(
+                "no half in the exponent",
+                "(2 * total)",
+                "total",
+                "Your exponent is twice what it should be.",
+            ),
         ],
     ),
     Number(
@@ -122,11 +150,20 @@ EXERCISES: list[Exercise] = [
             "prior left out": (lambda: 48 / 6, "You used k degrees of freedom, which means ν = 0."),
             "k − 1 degrees of freedom": (
                 lambda: 48 / 5,
-                "That is the prior flat in the root of A.",
+                "Dividing by k − 1 suits the prior flat in the root of A. What is ν for this one?",
             ),
             "S about the wrong centre": (
                 lambda: 42 / 4,
                 "You measured from the mean of the θs. This step is given μ.",
+            ),
+            "sample variance": (
+                lambda: 42 / 5,
+                "That is the sample variance of the θs. This step is given μ, and its degrees of "
+                "freedom depend on the prior.",
+            ),
+            "k − 3 degrees of freedom": (
+                lambda: 48 / 3,
+                "Stein's rule has k − 3 because it estimates μ. This step is given μ.",
             ),
         },
     ),
@@ -164,6 +201,11 @@ EXERCISES: list[Exercise] = [
             "a last group that never wins": (rng.normal([1, 0, -99], 1, (2, 40, 3)),),
             "one chain": (rng.normal(size=(1, 30, 4)),),
         },
+        examples={
+            "two chains of two sweeps": (
+                np.array([[[3.0, 1, 2], [1, 5, 2]], [[4, 2, 0], [6, 3, 1]]]),
+            ),
+        },
         mistakes=[
             Mistake("lowest for highest", ".max(", ".min(", "That is the chance of being lowest."),
             Mistake(
@@ -173,6 +215,12 @@ EXERCISES: list[Exercise] = [
                 "You used the first chain alone. Every chain's draws count.",
             ),
             Mistake("count for share", "np.mean", "np.sum", "Those are counts, not chances."),
+            Mistake(
+                "chances added over chains",
+                "np.mean(best, axis=(0, 1))",
+                "best.mean(axis=1).sum(axis=0)",
+                "Your chances add up to the number of chains. How many sweeps are there in all?",
+            ),
         ],
     ),
     Number(
@@ -195,7 +243,8 @@ EXERCISES: list[Exercise] = [
         mistakes={
             "draws taken as independent": (
                 lambda: (8 / 0.1) ** 2,
-                "That many independent draws would do. These are correlated.",
+                "Even independent draws would be needed in their thousands, and these are "
+                "correlated. How many real draws does an effective one cost?",
             ),
             "error falling like 1/N": (
                 lambda: 4000 * 8 / 250**0.5 / 0.1,
@@ -242,6 +291,9 @@ EXERCISES: list[Exercise] = [
             "chains that drift together": (rng.normal(np.arange(20), 1, (3, 20)),),
             "one stray chain": (rng.normal([[0], [0], [4]], 1, (3, 30)),),
         },
+        examples={
+            "two chains of four draws": (np.array([[0.0, 2, 4, 6], [0, 2, 3, 7]]),),
+        },
         mistakes=[
             Mistake(
                 "chains not split",
@@ -251,6 +303,24 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake("no square root", "np.sqrt", "", "That is a ratio of variances, not of sds."),
             Mistake("no ddof", "ddof=1", "ddof=0", "NumPy divides by n unless told otherwise."),
+            Mistake(
+                "no ddof in W",
+                "axis=1, ddof=1",
+                "axis=1",
+                "The variances within the halves need ddof=1 too.",
+            ),
+            Mistake(
+                "no ddof in D",
+                "var(ddof=1)",
+                "var()",
+                "The variance of the halves' means needs ddof=1 too.",
+            ),
+            Mistake(
+                "n for a whole chain",
+                "halves.shape[1]",
+                "draws.shape[1]",
+                "Your n is the length of a whole chain, not of a half.",
+            ),
         ],
     ),
     Written(
@@ -314,6 +384,15 @@ EXERCISES: list[Exercise] = [
             "a strong prior": (rng.normal(100, 5, 10), 99.0, 30, 110.0, *rng.spawn(1)),
             "identical scores": (np.full(3, 95.0), 97.0, 2, 50.0, *rng.spawn(1)),
         },
+        examples={
+            "three games and two imaginary ones": (
+                np.array([99.0, 100, 101]),
+                99.0,
+                2,
+                1.0,
+                np.random.default_rng(1),
+            ),
+        },
         mistakes=[
             Mistake(
                 "S about the wrong centre",
@@ -332,6 +411,18 @@ EXERCISES: list[Exercise] = [
                 "len(scores) + m",
                 "len(scores) - 1 + m",
                 "No mean is estimated in this step, so no degree of freedom is lost.",
+            ),
+            Mistake(
+                "mean for median",
+                "np.median",
+                "np.mean",
+                "That is the mean of the draws, which their long tail pulls above the median.",
+            ),
+            Mistake(
+                "one imaginary square",
+                "m * pooled",
+                "pooled",
+                "Each of the m imaginary games brings a square of its own.",
             ),
         ],
     ),
@@ -380,6 +471,9 @@ EXERCISES: list[Exercise] = [
             "six groups": (np.arange(6.0) + rng.uniform(), 0.8, *rng.spawn(1)),
             "tightly bunched averages": (np.linspace(0, 1, 12), 4.0, *rng.spawn(1)),
         },
+        examples={
+            "the twelve averages 0 to 11": (np.arange(12.0), 6.0, np.random.default_rng(1)),
+        },
         mistakes=[
             Mistake(
                 "spread of the averages for A",
@@ -392,6 +486,13 @@ EXERCISES: list[Exercise] = [
                 "np.sqrt((1 - B) * V)",
                 "(1 - B) * V",
                 "rng.normal takes a standard deviation, and you gave it a variance.",
+            ),
+            Mistake(
+                "a degree of freedom too many",
+                "(theta - mu)",
+                "(theta - mean)",
+                "Your A is drawn as if with a degree of freedom too many. From which centre are "
+                "its squares measured, and how many degrees does a flat prior leave?",
             ),
         ],
     ),

@@ -57,6 +57,14 @@ EXERCISES: list[Exercise] = [
                 lambda: 20 / 0.4,
                 "You counted only the bias. The shrunk estimate still has some variance.",
             ),
+            "bias for distance": (
+                lambda: np.sqrt(400 * (1 - 0.6**2)),
+                "That is the bias that he can afford. How far out must he be to have it?",
+            ),
+            "squared distance": (
+                lambda: 400 * (1 - 0.6**2) / 0.4**2,
+                "That is the square of the distance.",
+            ),
         },
     ),
     Code(
@@ -95,6 +103,22 @@ EXERCISES: list[Exercise] = [
             "a group far below it": (-4.0, 0.25, 0.7, 0.8, *rng.spawn(1)),
             "a limit of zero": (3.0, 4.0, 0.5, 0.0, *rng.spawn(1)),
         },
+        examples={
+            "a group at the target and a limit too wide to matter": (
+                0.0,
+                4.0,
+                0.2,
+                10.0,
+                np.random.default_rng(1),
+            ),
+            "a group so far below the target that the limit always binds": (
+                -100.0,
+                4.0,
+                0.2,
+                1.0,
+                np.random.default_rng(1),
+            ),
+        },
         mistakes=[
             Mistake(
                 "variance for standard error",
@@ -114,6 +138,37 @@ EXERCISES: list[Exercise] = [
                 "y - np.clip(B * y,",
                 "np.clip(y - B * y,",
                 "You kept the estimate near the target. It should stay near its own average.",
+            ),
+            Mistake(
+                "the move for the estimate",
+                "y - np.clip",
+                "np.clip",
+                "Your estimate is B times the average, held within the limit. That is the move: "
+                "where does the average end up after it?",
+            ),
+            Mistake(
+                "no limit",
+                "np.clip(B * y, -reach, reach)",
+                "B * y",
+                "That is the risk of ordinary shrinking. Your limit never holds a move back.",
+            ),
+            Mistake(
+                "limit without units",
+                "D * np.sqrt(V)",
+                "D",
+                "Your limit is D points. It should be D standard errors.",
+            ),
+            Mistake(
+                "variance for standard deviation",
+                "theta, np.sqrt(V)",
+                "theta, V",
+                "Your averages have a standard deviation of V, which should be their variance.",
+            ),
+            Mistake(
+                "not divided by V",
+                "** 2) / V",
+                "** 2)",
+                "That is the risk itself. Give it as a multiple of the raw average's.",
             ),
         ],
     ),
@@ -151,6 +206,11 @@ EXERCISES: list[Exercise] = [
             "one low outlier": (np.insert(rng.normal(50, 2, 11), 3, 10),),
             "no outlier": (rng.uniform(size=20),),
         },
+        examples={
+            "the averages −7, 4, 5 and 6": (np.array([-7.0, 4, 5, 6]),),
+            "four negative averages": (np.array([-11.0, -10, -9, -2]),),
+            "five averages whose mean is 1": (np.array([-5.0, -1, 0, 5, 6]),),
+        },
         mistakes=[
             Mistake(
                 "looking only upward",
@@ -165,6 +225,24 @@ EXERCISES: list[Exercise] = [
                 "In your second number the outlier still drags the mean toward itself.",
             ),
             Mistake("k for k − 1", "ddof=1", "ddof=0", "Use the sample standard deviation."),
+            Mistake(
+                "furthest from zero",
+                "np.argmax(abs(y - y.mean()))",
+                "np.argmax(abs(y))",
+                "You took the average furthest from zero, not from the mean.",
+            ),
+            Mistake(
+                "outlier left in the spread",
+                "rest.std",
+                "y.std",
+                "In your second number the outlier still swells the standard deviation.",
+            ),
+            Mistake(
+                "signed distances",
+                "abs(y[i]",
+                "(y[i]",
+                "A distance is positive, even for a low outlier.",
+            ),
         ],
     ),
     Code(
@@ -202,6 +280,13 @@ EXERCISES: list[Exercise] = [
         """,
         bug="split after fitting",
         cases=_crowds,
+        examples={
+            "two crowds of four, taking turns": (
+                np.array([1.0, 20, 2, 24, 3, 26, 6, 30]),
+                np.array([1.0, 4, 1, 4, 4, 1, 4, 1]),
+                np.arange(8) % 2 == 1,
+            ),
+        },
         mistakes=[
             Mistake(
                 "split after fitting",
@@ -214,6 +299,24 @@ EXERCISES: list[Exercise] = [
                 "shrink(y[crowd], V[crowd]).estimate",
                 "shrink(y, V, covariates=second).estimate[crowd]",
                 "Each crowd now has its own mean, but they still share one A.",
+            ),
+            Mistake(
+                "another method",
+                "V[crowd])",
+                'V[crowd], method="moments")',
+                "Those come from the method of moments. Use the default method of shrink.",
+            ),
+            Mistake(
+                "second crowd in front",
+                "return result",
+                "return np.append(result[second], result[~second])",
+                "Your estimates come one crowd after the other. Keep the order of the input.",
+            ),
+            Mistake(
+                "first crowd in front",
+                "return result",
+                "return np.append(result[~second], result[second])",
+                "Your estimates come one crowd after the other. Keep the order of the input.",
             ),
         ],
     ),
@@ -249,6 +352,9 @@ EXERCISES: list[Exercise] = [
             print(size_trend(data.y, data.at_bats, data.sigma2, 400))
         """,
         cases=_sizes,
+        examples={
+            "groups of 1, 2 and 4": (np.array([1.0, 2, 6]), np.array([1, 2, 4]), 4.0, 1.0),
+        },
         mistakes=[
             Mistake(
                 "σ² for σ²/n",
@@ -264,6 +370,19 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake("weights without A", " + A)", ")", "An average varies by more than its noise."),
             Mistake("natural logarithm", "np.log2", "np.log", "A doubling should add 1 to x."),
+            Mistake(
+                "no intercept",
+                "x - np.average(x, weights=w)",
+                "x",
+                "Your line is forced through the origin. It needs an intercept.",
+            ),
+            Mistake(
+                "weights squared",
+                "np.sum(w * x * y) / total",
+                "np.polyfit(x, y, 1, w=w)[0]",
+                "Your slope uses the squares of the weights. If you called np.polyfit, it squares "
+                "its w.",
+            ),
         ],
     ),
     Choice(
@@ -322,6 +441,19 @@ EXERCISES: list[Exercise] = [
                 lambda: 140 / (140 / 20 + 2),
                 "You added the standard deviation of the shared luck. Variances add.",
             ),
+            "variance for games": (
+                lambda: 140 / 20 + 4,
+                "That is the variance of the average. How many independent games would give it?",
+            ),
+            "shared luck alone": (
+                lambda: 140 / 4,
+                "That is what endless games would be worth. The 20 games' own luck has not all "
+                "averaged out.",
+            ),
+            "variance squared": (
+                lambda: 140 / (140 / 20 + 16),
+                "C is already a variance, so it needs no squaring.",
+            ),
         },
     ),
     Code(
@@ -357,6 +489,9 @@ EXERCISES: list[Exercise] = [
             "much noise": (rng.uniform(3, 5), 1.0),
             "identical groups": (2.0, 0.0),
         },
+        examples={
+            "V = 16 and A = 9": (16.0, 9.0),
+        },
         mistakes=[
             Mistake(
                 "posterior mean",
@@ -365,7 +500,20 @@ EXERCISES: list[Exercise] = [
                 "That is the usual shrinking. Multiplying by c multiplies a variance by what?",
             ),
             Mistake("B for 1 − B", "(A / (", "(V / (", "More noise should make c smaller."),
-            Mistake("variance alone", " + (1 - c) ** 2 * A", "", "Your risk leaves out the bias."),
+            Mistake(
+                "variance alone",
+                " + (1 - c) ** 2 * A",
+                "",
+                "Your risk counts only the luck, and so equals the posterior mean's. What does "
+                "this rule's bias add?",
+            ),
+            Mistake(
+                "weights not squared",
+                "c**2 * V + (1 - c) ** 2 * A",
+                "c * V + (1 - c) * A",
+                "Check your risk. Multiplying an error by a number multiplies its variance by "
+                "what?",
+            ),
         ],
     ),
     Code(
@@ -405,6 +553,13 @@ EXERCISES: list[Exercise] = [
             "identical estimates": (np.full(8, 5.0), np.full(8, 2.0), 4.0),
             "a single group": (rng.uniform(size=1), np.array([0.5]), 1.2),
         },
+        examples={
+            "two estimates below the cut and one above": (
+                np.array([6.0, 8, 16]),
+                np.array([4.0, 2, 3]),
+                10.0,
+            ),
+        },
         mistakes=[
             Mistake(
                 "counting estimates",
@@ -416,9 +571,21 @@ EXERCISES: list[Exercise] = [
                 "variance for standard deviation",
                 "(m, s).",
                 "(m, s**2).",
-                "NormalDist takes a standard deviation, and you gave it a variance.",
+                "You used a variance where the standard deviation belongs.",
             ),
             Mistake("wrong tail", "sum(Normal", "sum(1 - Normal", "You counted those above."),
+            Mistake(
+                "share for count",
+                "in pairs)",
+                "in pairs) / len(sd)",
+                "That is the expected share of the groups, not their number.",
+            ),
+            Mistake(
+                "density for chance",
+                ".cdf(",
+                ".pdf(",
+                "You added up densities at the cut, not chances of being below it.",
+            ),
         ],
     ),
     Written(
