@@ -19,6 +19,10 @@ parts:
       - file: chapters/learning-the-prior
       - file: chapters/shrinkage-everywhere
       - file: chapters/your-own-data
+  - caption: For students
+    chapters:
+      - file: progress
+      - file: appendices/practise
   - caption: For instructors
     chapters:
       - file: teaching/plans
@@ -26,7 +30,6 @@ parts:
       - file: teaching/assignments
   - caption: Appendices
     chapters:
-      - file: appendices/practise
       - file: appendices/who-was-james
       - file: appendices/article-recomputed
       - file: appendices/notation

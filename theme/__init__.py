@@ -4,10 +4,10 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from theme import assets, downloads, exercises, maths, notebooks, teaching
+from theme import assets, downloads, exercises, maths, notebooks, progress, repository, teaching
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    for part in (assets, downloads, exercises, maths, notebooks, teaching):
+    for part in (assets, downloads, exercises, maths, notebooks, progress, repository, teaching):
         part.setup(app)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,17 +1,22 @@
 """Bundle the scripts and styles from npm, and give each page only those that it needs."""
 
+import json
 import subprocess
 from pathlib import Path
 from typing import Any
 
 from sphinx.application import Sphinx
 
+from course_lib.classroom import book
+
 HERE = Path(__file__).parent
 
 
 def bundle(app: Sphinx) -> None:
     out = Path(app.outdir) / "_static" / "book"
-    subprocess.run(["node", HERE / "js" / "bundle.js", out], cwd=HERE, check=True)
+    names = {name: [e.name for e in chapter.exercises] for name, chapter in book.chapters().items()}
+    command = ["node", str(HERE / "js" / "bundle.js"), str(out)]
+    subprocess.run(command, input=json.dumps(names), text=True, cwd=HERE, check=True)
 
 
 def choose_scripts(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:

@@ -11,21 +11,14 @@ from typing import Any
 
 import numpy as np
 
+from course_lib.exercises.missing import advice
+
 #: ``{"value": numbers in lists}``, ``{"error": text}``, ``{"odd": text}`` or ``{"blank": True}``
 Outcome = dict[str, Any]
 #: The most numbers that a function may return.
 MAX_RESULT = 100_000
 #: What a starter returns. Its demonstration prints this, so it has to read well.
 UNWRITTEN = "not written yet"
-_INSTEAD = {
-    "pandas": "In place of datasets.load(name), use datasets.columns(name), which gives a "
-    "dictionary of arrays. In place of fit.table(), use print(fit), fit.estimate or "
-    "fit.interval().",
-    "scipy": "For the normal distribution use statistics.NormalDist; for log-gamma, math.lgamma; "
-    "for linear algebra, np.linalg; and for a root or a minimum, a fine grid with np.argmin.",
-    "matplotlib": "Print a few of the numbers instead. When a sequence of yours is wrong, Check "
-    "draws it beside the right one.",
-}
 
 
 class Capture(io.TextIOBase):
@@ -49,17 +42,8 @@ def explain(error: BaseException, filename: str) -> str:
         return f"{text}\nLine {error.lineno}: {(error.text or '').strip()}"
     own = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == filename]
     if isinstance(error, ModuleNotFoundError) and sys.platform == "emscripten":
-        text = missing_from_page(error.name or "")
+        text = advice(error.name or "")
     return f"{text}\nLine {own[-1].lineno}: {own[-1].line}" if own else text
-
-
-def missing_from_page(module: str) -> str:
-    package = module.partition(".")[0]
-    return (
-        f"This needs {package}, but the page has only NumPy, the standard library and course_lib. "
-        f"{_INSTEAD.get(package, 'Check the spelling.')} SciPy, pandas and matplotlib all work in "
-        "the chapter's notebook: see “Download the notebook”, at the top of this page."
-    )
 
 
 def call(function: Any, arguments: Sequence[Any]) -> Outcome:

@@ -103,7 +103,9 @@ class Results(NamedTuple):
 
     def any_pattern(self) -> Finding | None:
         """Any simple rule that turns the wanted values into these."""
-        if found := self.slip_in_reporting() or self._number_by_number(_transformed, _linear):
+        if found := self.slip_in_reporting() or self._number_by_number(
+            _nearly, _transformed, _linear
+        ):
             return found
         if not (self.several and self._alike_in_shape()):
             return None
@@ -170,6 +172,13 @@ def _percentage(got: Array, wanted: Array, allowed: Array) -> Finding | None:
     if within(got / 100, wanted, allowed).all():
         advice = "If they are percentages, return proportions: 0.25, not 25."
         return Finding("percentage", f"Your numbers are 100 times too large. {advice}")
+    return None
+
+
+def _nearly(got: Array, wanted: Array, allowed: Array) -> Finding | None:
+    if within(got, wanted, allowed + abs(wanted) / 1000).all():
+        doubt = "Did you round a constant, or a step along the way?"
+        return Finding("near miss", f"Your numbers are within 0.1% of the right ones. {doubt}")
     return None
 
 

@@ -4,8 +4,9 @@ A false accusation is worse than none. So an edit must match on every trial, and
 accounts fit equally well, neither is given.
 """
 
+import ast
 import copy
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import permutations
@@ -43,6 +44,10 @@ def with_other_luck(arguments: Sequence[Any], stream: int = 0) -> list[Any]:
     ]
 
 
+def _variety(outcomes: Iterable[Outcome]) -> int:
+    return len({number for outcome in outcomes for number in flat(outcome["value"]).round(12)})
+
+
 @dataclass(frozen=True)
 class Diagnosis:
     """What a function did on some trials, and the means to try edited solutions on them."""
@@ -59,8 +64,8 @@ class Diagnosis:
         """The simplest account that fits, or none."""
         if not all("value" in outcome for outcome in self.outcomes):
             return []
-        # Many different functions return all zeros, or all ones.
-        if len({n for outcome in self.outcomes for n in flat(outcome["value"]).round(12)}) < 3:
+        # Many different functions return nothing but zeros and ones, so that identifies none.
+        if _variety(self.outcomes) < min(3, _variety(self._run(self.solution))):
             return []
         accounts = (self._one, self._pattern, self._two, self._one_and_a_slip, self._one_roughly)
         for account in accounts:
@@ -100,8 +105,8 @@ class Diagnosis:
     def _two(self) -> Iterator[list[Finding]]:
         edited = {}
         for pair in permutations(self.mistakes, 2):
-            with suppress(ValueError):  # the first edit may have removed what the second changes
-                edited[pair[1].apply(pair[0].apply(self.solution))] = pair
+            with suppress(ValueError, SyntaxError):  # two edits to one place may not combine
+                edited[ast.unparse(ast.parse(pair[1].apply(pair[0].apply(self.solution))))] = pair
         for source, pair in edited.items():
             if self._behaves_like(source):
                 yield [Finding(m.name, m.message) for m in self.mistakes if m in pair]

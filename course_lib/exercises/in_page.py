@@ -1,6 +1,7 @@
 """What the Run and Check buttons do. The page calls this in its own copy of Python."""
 
 import contextlib
+import importlib
 import json
 import linecache
 from collections.abc import Callable
@@ -8,7 +9,7 @@ from typing import Any, NoReturn
 
 from course_lib.exercises.base import Verdict
 from course_lib.exercises.calling import Capture, explain
-from course_lib.exercises.catalogue import find
+from course_lib.exercises.catalogue import everything, find
 
 FILENAME = "your code"
 
@@ -35,6 +36,13 @@ def execute(
     if exercise.variable not in namespace:
         return Verdict("error", f"Keep the function's name, {exercise.variable}.")
     return exercise.check(namespace[exercise.variable])
+
+
+def warm_up() -> None:
+    """Do while the student types what the first check would otherwise wait for."""
+    for module in ("numpy.linalg", "numpy.ma", "numpy.polynomial", "numpy.random"):
+        importlib.import_module(module)
+    list(everything())
 
 
 def respond(name: str, source: str, check: bool, show: Callable[[str], object]) -> str:

@@ -28,7 +28,10 @@ def site():
 
 @pytest.fixture
 def visit(browser, site):
-    """Open a page. The test fails on any script error, missing file or outside request."""
+    """Open a page. The test fails on any script error, missing file or outside request.
+
+    A test that breaks the network on purpose empties ``visit.faults`` afterwards.
+    """
     contexts, faults = [], []
 
     def refuse(route):
@@ -49,6 +52,7 @@ def visit(browser, site):
             tools.settle(page)
         return page
 
+    visit.faults = faults
     yield visit
     for context in contexts:
         context.close()

@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from benchmarks.grading import compare
 from course_lib.classroom import assignment, book, notebooks, running
 from course_lib.exercises import Written, find
+from course_lib.exercises.code import PLACEHOLDER
 
 SET = ["stein-b-by-hand", "stein-rule", "count-the-losers", "your-stein-sse"]  # 1, 2, 2, 3 points
 RULE = find("stein-rule").cell(solved=True)
@@ -57,7 +58,7 @@ def test_what_a_class_really_hands_in(stein, monkeypatch):
             "def stein_rule(y, V):\n    while True: pass",
             "still running after 3 seconds",
         ),
-        "claims": ("def stein_rule(y, V):\n    print('✓ Right.')\n    return y", "wrong value"),
+        "claims": ("def stein_rule(y, V):\n    print('✓ Right.')\n    return y", "# expected:"),
         "mistaken": (RULE.replace("k - 3", "k - 2"), "for a fixed target"),
     }
     if sys.platform == "linux":
@@ -71,6 +72,11 @@ def test_what_a_class_really_hands_in(stein, monkeypatch):
     for cell in shuffled.cells:
         cell.metadata = {}
     hand_in("shuffled.ipynb", shuffled)
+    older = solved()
+    older.cells.append(
+        new_code_cell(find("stein-rule").cell().replace(PLACEHOLDER, "    return ..."))
+    )
+    hand_in("format-1-starter.ipynb", older)
     alone = "import os\nassert 'INSTRUCTOR_TOKEN' not in os.environ and 'hw' not in os.listdir()"
     hand_in("isolated.ipynb", solved(stein_b_by_hand=f"{alone}\nstein_b_by_hand = 0,47"))
     hand_in("twice.ipynb", solved())
@@ -85,7 +91,7 @@ def test_what_a_class_really_hands_in(stein, monkeypatch):
 
     stein("grade", "hw", "in", "--out", "g.csv", "--seconds", 3)
     got = rows()
-    expected = dict.fromkeys([*harmless, "shuffled", "isolated", "twice"], "8")
+    expected = dict.fromkeys([*harmless, "shuffled", "format-1-starter", "isolated", "twice"], "8")
     expected |= dict.fromkeys(costly, "6") | {"page": "2"}
     expected |= dict.fromkeys(["elsewhere", "corrupt", "paper"], "0")
     assert {name: row["score"] for name, row in got.items()} == expected

@@ -86,7 +86,7 @@ def test_each_mistake_is_shown_on_a_short_example_that_reruns(exercise):
         results = []
         with np.errstate(all="ignore"), contextlib.redirect_stdout(io.StringIO()):
             exec(call, namespace | {"print": results.append})
-        first = np.ravel(results[0][0] if isinstance(results[0], tuple) else results[0])[0]
+        first = float(np.ravel(results[0][0] if isinstance(results[0], tuple) else results[0])[0])
         assert float(yours.strip("[]").split(",")[0].strip("]")) == pytest.approx(
             first, rel=1e-3, nan_ok=True
         )

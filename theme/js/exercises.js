@@ -1,163 +1,126 @@
-// Wires up each exercise on the page. Every verdict was written, or is computed, by Python.
-import { createEditor } from "./editor.js";
-import * as python from "./python.js";
+// Keeps each exercise's answer, verdict, tick and earlier versions in step with the stored work.
+import * as kinds from "./answers.js";
+import * as backup from "./backup.js";
+import { button, element } from "./dom.js";
+import { downloadNotebook } from "./notebook.js";
 import * as work from "./work.js";
 
-function readNumber(text, pattern) {
-  const match = text.toLowerCase().replace(/\s/g, "").replaceAll("−", "-").match(pattern);
-  if (!match) return NaN;
-  const [top, bottom] = [match[1], match[3] ?? "1"].map((part) => Number(part.replace(",", ".")));
-  return top / bottom / (match[2] ? 100 : 1);
-}
-
-function typed(input, changed) {
-  input.addEventListener("input", changed);
-  return { get: () => input.value, set: (text) => (input.value = text) };
-}
-
-// Each kind sets up its own buttons, and returns how to get and set its answer.
-const KINDS = {
-  number({ el, known, button, changed, report }) {
-    const input = el.querySelector("input");
-    button.Check.onclick = () => {
-      const value = readNumber(input.value, known.pattern);
-      const range = known.ranges.find(([low, high]) => low <= value && value <= high);
-      const verdict = Number.isFinite(value) ? (range?.[2] ?? known.otherwise) : known.unreadable;
-      report(input.value.trim() ? verdict : known.blank);
-    };
-    input.addEventListener("keydown", (event) => event.key === "Enter" && button.Check.click());
-    return typed(input, changed);
-  },
-
-  choice({ el, known, button, changed, report }) {
-    const radios = [...el.querySelectorAll("input")];
-    const get = () => radios.find((radio) => radio.checked)?.value ?? "";
-    for (const radio of radios) radio.onchange = changed;
-    button.Check.onclick = () => report(known.verdicts[get()] ?? known.blank);
-    return { get, set: (letter) => radios.forEach((r) => (r.checked = r.value === letter)) };
-  },
-
-  written({ el, known, button, changed, report }) {
-    const notes = el.querySelector("textarea");
-    button.Compare.onclick = () => {
-      if (!notes.value.trim()) return report(known.blank);
-      el.querySelector("details:last-of-type").open = true;
-      report(["right", "No program marks this one. Compare your reasoning with the solution."]);
-    };
-    return typed(notes, changed);
-  },
-
-  code({ el, known, button, changed, report, say }) {
-    const [copy, printed] = el.querySelectorAll(".editor pre, .printed");
-    const starter = copy.textContent;
-    let beforeReset;
-    const editor = createEditor({
-      parent: copy.parentNode,
-      text: work.load(known.name).answer ?? starter,
-      label: `Code for ${known.title}. Shift+Enter checks it. Escape, then Tab, leaves the editor.`,
-      onChange() {
-        copy.textContent = editor.get();
-        button.Reset.textContent = "Reset";
-        beforeReset = undefined;
-        changed();
-      },
-      onSubmit: () => button.Check.click(),
-    });
-    copy.textContent = editor.get();
-
-    let running = false;
-    const setRunning = (now) => {
-      running = now;
-      button.Stop.ariaDisabled = !now;
-      button.Run.ariaDisabled = button.Check.ariaDisabled = now;
-    };
-    async function run(check) {
-      if (running) return;
-      setRunning(true);
-      const source = editor.get();
-      const { output, verdict } = await python.run({ name: known.name, source, check }, (step, steps, text) => {
-        const box = say(["busy", text]);
-        if (steps) box.append(Object.assign(document.createElement("progress"), { value: step, max: steps, ariaLabel: text }));
-      });
-      setRunning(false);
-      printed.textContent = output;
-      printed.hidden = !output;
-      if (check && source === editor.get()) report(verdict);
-      else say(verdict ?? ["blank", output ? "" : "It ran, and printed nothing."]);
-    }
-    setRunning(false);
-    button.Run.onclick = () => run(false);
-    button.Check.onclick = () => run(true);
-    button.Stop.onclick = () => running && python.stop();
-    button.Reset.onclick = () => {
-      const [current, restoring] = [editor.get(), beforeReset];
-      editor.set(restoring ?? starter);
-      if (restoring !== undefined || current === starter) return;
-      beforeReset = current;
-      button.Reset.textContent = "Undo reset";
-    };
-    return editor;
-  },
+const WHY = {
+  passed: "The version that earned your tick",
+  reset: "Before you pressed Reset",
+  restore: "Before you brought another version back",
+  file: "From a backup",
+  "before loading": "Before you loaded a backup",
 };
+const PROGRESS = new URL("../../progress.html", document.currentScript.src).href;
+let reminded = false;
 
-const exercises = [...document.querySelectorAll(".exercise")];
-const kinds = new Map();
-
-function showProgress() {
-  const done = exercises.filter((el) => work.load(el.id).done);
-  for (const el of exercises) el.querySelector(".done").hidden = !done.includes(el);
-  document.querySelector(".tally").textContent = `${done.length} of ${exercises.length} exercises done.`;
+// Once a visit, when there is something worth keeping.
+function remindToBackUp(box) {
+  if (reminded) return;
+  reminded = true;
+  navigator.storage?.persist?.();
+  const words = "Your work is only in this browser, and Safari erases it after a week away. ";
+  const save = button("Save a backup", () => (backup.save(), note.remove()));
+  const note = element("p", { className: "reminder" }, words, save, " ", element("a", { href: PROGRESS }, "Your progress"));
+  box.after(note);
 }
 
-for (const el of exercises) {
+function setUp(el) {
   const known = JSON.parse(el.dataset.exercise);
-  const box = el.querySelector(".verdict");
-  let restoring = false;
-  kinds.set(known.name, known.kind);
+  const [box, evidence, warning, versions] = [".verdict", ".evidence", ".unstored", ".versions"].map((s) => el.querySelector(s));
+  let said = { status: "blank" }; // the last verdict, with the answer that it was about
+  let drawn;
+  let following = false;
 
-  function say([status, text]) {
-    box.dataset.status = status;
-    box.textContent = text;
-    return box;
+  // Advice stays in view while the student acts on it, but as advice about the earlier answer.
+  function current() {
+    if (said.about === undefined || said.about === answer.get()) return said;
+    return said.status === "right" ? { status: "blank" } : { ...said, status: "stale", heading: "Before your edit:" };
   }
-  function store(done) {
-    if (!work.save(known.name, { answer: answer.get(), done })) {
-      box.append(" This browser will not store your work. Download the notebook before you leave.");
+
+  function drawVerdict() {
+    const { status, heading, message, share, retry, example, picture } = current();
+    const look = JSON.stringify([status, message, example, !!retry]);
+    if (look !== drawn) {
+      drawn = look;
+      box.dataset.status = status;
+      box.replaceChildren(...[heading && element("strong", {}, `${heading} `), message].filter(Boolean));
+      if (retry) box.append(" ", button("Try again", retry));
+      if (share !== undefined) box.append(element("progress", { ariaLabel: message }));
+      evidence.replaceChildren();
+      if (example) {
+        const add = () => answer.set(`${answer.get().trimEnd()}\n\n${example}\n`);
+        evidence.append(element("pre", { tabIndex: 0 }, example), button("Add this trial to my code", add));
+      }
+      if (picture?.startsWith("data:image/svg")) {
+        evidence.prepend(element("img", { src: picture, width: 320, height: 172, alt: "Your numbers beside the expected ones" }));
+      }
     }
-    showProgress();
+    if (share !== undefined) box.querySelector("progress").value = share;
   }
-  function restore() {
-    const saved = work.load(known.name).answer;
-    restoring = true;
-    if (saved !== undefined && saved !== answer.get()) answer.set(saved);
-    restoring = false;
+
+  function drawVersions({ passed, earlier }) {
+    const others = work.keeping([{ answer: passed, why: "passed" }], earlier).filter((v) => v.answer !== answer.get());
+    const look = JSON.stringify(others);
+    if (look === versions.dataset.look) return;
+    versions.dataset.look = look;
+    versions.hidden = !others.length;
+    versions.querySelector("div").replaceChildren(
+      ...others.flatMap(({ answer, why }) => [
+        element("p", {}, `${WHY[why] ?? "An earlier version"}: `, button("Bring it back", () => replace(answer, "restore"))),
+        element("pre", {}, answer),
+      ]),
+    );
   }
-  const answer = KINDS[known.kind]({
+
+  function refresh() {
+    const entry = work.load(known.name);
+    following = true;
+    if (entry.answer !== undefined && entry.answer !== answer.get()) answer.set(entry.answer);
+    following = false;
+    el.querySelector(".done").hidden = !entry.done;
+    warning.hidden = work.isStored() || entry.answer === undefined;
+    answer.refresh?.();
+    drawVerdict();
+    drawVersions(entry);
+  }
+
+  function say(verdict) {
+    said = verdict;
+    answer.refresh?.();
+    drawVerdict();
+  }
+
+  function replace(text, why) {
+    const displaced = [{ answer: answer.get(), why }].filter((version) => version.answer !== answer.starter);
+    work.save(known.name, { answer: text, earlier: work.keeping(displaced, work.load(known.name).earlier) });
+  }
+
+  const answer = kinds[known.kind]({
     el,
     known,
     say,
-    button: Object.fromEntries([...el.querySelectorAll(".buttons button")].map((b) => [b.name, b])),
-    changed() {
-      if (restoring) return;
-      // Advice stays in view while the student acts on it; praise does not outlive the answer.
-      if (box.dataset.status === "right" || box.textContent.includes("will not store")) say(["blank", ""]);
-      store(false);
-    },
+    replace,
+    button: Object.fromEntries([...el.querySelectorAll("button[name]")].map((b) => [b.name, b])),
+    changed: () => following || work.save(known.name, { answer: answer.get() }),
     report(verdict) {
-      say(verdict);
-      store(verdict[0] === "right");
+      say({ ...verdict, about: answer.get() });
+      if (verdict.status !== "right") return;
+      work.save(known.name, { answer: answer.get(), done: true, passed: answer.get() });
+      remindToBackUp(evidence);
     },
   });
-  restore();
-  work.onChangeInAnotherTab(known.name, () => (restore(), showProgress()));
+  warning.querySelector("button").onclick = backup.save;
+  work.watch(refresh, known.name);
+  return [known.name, known.kind];
 }
-showProgress();
 
-document.querySelector(".take-away a[download]").onclick = (event) => {
-  if (!exercises.some((el) => work.load(el.id).answer)) return;
-  event.preventDefault();
-  work.downloadNotebook(event.target.href, kinds).catch(() => {
-    document.querySelector(".tally").textContent =
-      "The notebook could not be fetched. The book must come from a web server to add your work to it.";
-  });
+const kindOf = new Map([...document.querySelectorAll(".exercise")].map(setUp));
+
+const download = document.querySelector(".take-away [name=notebook]");
+download.onclick = () => {
+  const failure = document.querySelector(".take-away .failure");
+  failure.hidden = true;
+  downloadNotebook(download.value, kindOf).catch(() => (failure.hidden = false));
 };

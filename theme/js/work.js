@@ -1,49 +1,95 @@
-// A student's work: kept in this browser, and written into the chapter's notebook on request.
-// Each exercise has one entry, {answer, done}, under "stein:1:<name>". The 1 is the format's version.
-const key = (name) => `stein:1:${name}`;
-const unsaved = new Map();
+// A student's work, kept in this browser. Each exercise has one entry, under "stein:1:<name>".
+// The 1 is the format's version. Every field may be absent:
+//   answer   what is in the box now
+//   done     whether the exercise has its tick
+//   passed   the answer that earned the tick
+//   earlier  [{answer, why}], newest first: answers that something other than typing replaced
+//   at       when the entry last changed, in milliseconds since 1970
+export const FORMAT = 1;
+const PREFIX = `stein:${FORMAT}:`;
+const MOST_EARLIER = 20;
+// What the browser refused to store lasts as long as the page, and all its scripts can see it.
+const unsaved = (window.steinUnsaved ??= new Map());
 
-export function load(name) {
+export function read(key) {
   try {
-    return unsaved.get(name) ?? JSON.parse(localStorage.getItem(key(name))) ?? {};
+    return unsaved.get(key) ?? JSON.parse(localStorage.getItem(key));
   } catch {
-    return {};
+    return null;
   }
 }
 
-// Returns false if the browser refuses, in which case the work lasts only as long as the page.
-export function save(name, work) {
+export function write(key, value) {
   try {
-    localStorage.setItem(key(name), JSON.stringify(work));
-    unsaved.delete(name);
-    return true;
+    localStorage.setItem(key, JSON.stringify(value));
+    unsaved.delete(key);
   } catch {
-    unsaved.set(name, work);
-    return false;
+    unsaved.set(key, value);
   }
+  dispatchEvent(Object.assign(new Event("stein-work"), { key }));
 }
 
-export function onChangeInAnotherTab(name, update) {
-  addEventListener("storage", (event) => event.key === key(name) && update());
+export const isStored = () => unsaved.size === 0;
+
+const text = (value) => (typeof value === "string" ? value : undefined);
+
+function whole(entry) {
+  const { answer, done, passed, earlier, at } = entry ?? {};
+  return {
+    answer: text(answer),
+    done: done === true,
+    passed: done === true ? (text(passed) ?? text(answer)) : undefined,
+    earlier: [earlier].flat().filter((version) => text(version?.answer)),
+    at: Number(at) || 0,
+  };
 }
 
-function filled(cell, kind, answer) {
-  const starter = [cell.source].flat().join("");
-  if (kind === "code") return answer;
-  if (kind === "written") return `${starter.split("\n")[0]}\n\n${answer}`;
-  const isPython = /^-?(0|[1-9]\d*)?\.?\d+$/.test(answer) && !/^-?0\d/.test(answer);
-  return `${starter.split(" = ")[0]} = ${isPython ? answer : JSON.stringify(answer)}`;
+export const load = (name) => whole(read(PREFIX + name));
+
+export function save(name, change) {
+  write(PREFIX + name, { ...load(name), ...change, at: Date.now() });
 }
 
-export async function downloadNotebook(url, kinds) {
-  const notebook = await (await fetch(url)).json();
-  for (const cell of notebook.cells) {
-    const name = cell.metadata.exercise;
-    const { answer } = name ? load(name) : {};
-    if (answer) cell.source = filled(cell, kinds.get(name), answer);
-  }
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([JSON.stringify(notebook, null, 1)], { type: "application/x-ipynb+json" }));
-  link.download = url.split("/").at(-1);
-  link.click();
+export function state(name) {
+  const { answer, done, earlier } = load(name);
+  return done ? "done" : answer || earlier.length ? "tried" : "left";
+}
+
+// The list of earlier versions with these in front, each answer once.
+export function keeping(versions, earlier) {
+  const all = [...versions, ...earlier].filter(({ answer }) => answer?.trim());
+  return all.filter((v, i) => all.findIndex(({ answer }) => answer === v.answer) === i).slice(0, MOST_EARLIER);
+}
+
+export function everything() {
+  const keys = [...unsaved.keys()];
+  try {
+    keys.push(...Object.keys(localStorage));
+  } catch {} // a browser that stores nothing
+  const names = keys.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+  return Object.fromEntries(names.sort().map((name) => [name, load(name)]));
+}
+
+// Join an entry from elsewhere to ours. The newer answer goes in the box, and the other is kept.
+export function merge(name, entry) {
+  const [ours, theirs] = [load(name), whole(entry)];
+  const [newer, older] = theirs.at > ours.at || !ours.answer ? [theirs, ours] : [ours, theirs];
+  const answer = newer.answer ?? older.answer;
+  const why = older === ours ? "before loading" : "file";
+  const displaced = [older.answer, older.passed].filter((other) => other !== answer).map((answer) => ({ answer, why }));
+  write(PREFIX + name, {
+    answer,
+    done: newer.done || older.done,
+    passed: newer.passed ?? older.passed,
+    earlier: keeping(displaced, [...newer.earlier, ...older.earlier]),
+    at: Math.max(ours.at, theirs.at),
+  });
+}
+
+// Calls back now, and whenever work may have changed: here, in another tab, or while away.
+// Given a name, it spares the caller changes to other exercises.
+export function watch(update, name) {
+  const listen = ({ key }) => (!name || !key || key === PREFIX + name) && update();
+  for (const type of ["stein-work", "storage", "pageshow"]) addEventListener(type, listen);
+  update();
 }

@@ -1,33 +1,57 @@
 // Runs Python away from the page, so that no program can freeze it.
-const FOLDER = new URL("../python/", import.meta.url).href;
+// Every file is fetched and unpacked here, so it cannot matter what type a web server gives it.
+const FILES = {
+  "pyodide.mjs": "text/javascript",
+  "pyodide.asm.mjs": "text/javascript",
+  "pyodide.asm.wasm": "application/wasm",
+  "pyodide-lock.json": "application/json",
+  "python_stdlib.zip": "",
+  "numpy.zip": "",
+  "course.zip": "",
+};
+let received = 0;
 
-async function download(name) {
-  const response = await fetch(FOLDER + name, { cache: "no-cache" });
-  if (!response.ok) throw new Error(`${name} gave status ${response.status}`);
-  return response.arrayBuffer();
+async function download(folder, name) {
+  const response = await fetch(`${folder}${name}.bin`, { cache: "no-cache" });
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  const counter = new TransformStream({
+    transform(chunk, onward) {
+      postMessage({ received: (received += chunk.length) });
+      onward.enqueue(chunk);
+    },
+  });
+  const bytes = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
+  return [name, new Blob([await new Response(bytes).arrayBuffer()], { type: FILES[name] })];
 }
 
-async function start() {
-  const step = (number, text) => postMessage({ progress: [number, 4, text] });
-  step(1, "Fetching Python (about 12 MB, once)…");
-  const archives = Promise.all(["numpy.whl", "course.zip"].map(download));
-  const { loadPyodide } = await import(`${FOLDER}pyodide.mjs`);
-  const python = await loadPyodide();
-  step(2, "Fetching NumPy…");
-  for (const archive of await archives) {
-    python.unpackArchive(archive, "zip", { extractDir: "." });
+async function start(folder) {
+  const files = Object.fromEntries(await Promise.all(Object.keys(FILES).map((name) => download(folder, name))));
+  postMessage({ starting: true });
+  const module = (name) => import(URL.createObjectURL(files[name]));
+  // Pyodide asks for its files by address, and is answered with the copies in hand.
+  self.fetch = async (url) => new Response(files[String(url).split("/").at(-1)]);
+  const { loadPyodide } = await module("pyodide.mjs");
+  const { default: createPyodideModule } = await module("pyodide.asm.mjs");
+  const python = await loadPyodide({ indexURL: folder, createPyodideModule });
+  for (const name of ["numpy.zip", "course.zip"]) {
+    python.unpackArchive(await files[name].arrayBuffer(), "zip", { extractDir: "." });
   }
-  step(3, "Starting NumPy…");
-  return python.pyimport("course_lib.exercises.in_page").respond;
+  const page = python.pyimport("course_lib.exercises.in_page");
+  page.warm_up();
+  return page.respond;
 }
 
-const ready = start();
+let respond;
 
-onmessage = async ({ data: { name, source, check } }) => {
+onmessage = async ({ data: { folder, name, source, check } }) => {
   try {
-    const respond = await ready;
-    postMessage({ running: true });
-    postMessage({ result: JSON.parse(respond(name, source, check)) });
+    if (folder) {
+      respond = await start(folder);
+      postMessage({ ready: true });
+    } else {
+      const verdict = JSON.parse(respond(name, source, check, (printed) => postMessage({ printed })));
+      postMessage({ finished: true, verdict });
+    }
   } catch (error) {
     postMessage({ failure: String(error.message ?? error).trim().split("\n").at(-1) });
   }

@@ -1,0 +1,37 @@
+// All of a student's work as one file, to keep or to load in another browser.
+import { saveFile } from "./dom.js";
+import * as work from "./work.js";
+
+const LAST_BACKUP = "stein:backup";
+const MOST_MEGABYTES = 5;
+
+export const count = (n) => `${n} exercise${n === 1 ? "" : "s"}`;
+
+// How many exercises have changed since the last backup.
+export function pending() {
+  const since = work.read(LAST_BACKUP) ?? -1;
+  return Object.entries(work.everything()).filter(([name, { at }]) => at > since && work.state(name) !== "left").length;
+}
+
+export function save() {
+  const today = new Date().toLocaleDateString("sv"); // Sweden writes dates as 2027-01-31
+  const content = JSON.stringify({ format: work.FORMAT, exercises: work.everything() }, null, 1);
+  saveFile(`stein-work-${today}.json`, "application/json", content);
+  work.write(LAST_BACKUP, Date.now());
+}
+
+// Resolves to a sentence that says what happened.
+export async function load(file) {
+  const refusal = (why) => `${file.name} ${why}. Nothing was changed.`;
+  if (file.size > MOST_MEGABYTES * 1e6) return refusal(`is over ${MOST_MEGABYTES} MB, which is too large for a backup`);
+  const backup = await file.text().then(JSON.parse).catch(() => null);
+  if (backup?.cells) return refusal("is a notebook. Choose a file made by “Save a backup”");
+  if (!Number.isInteger(backup?.format) || !(backup.exercises instanceof Object)) {
+    return refusal("is damaged, or is not a file made by “Save a backup”");
+  }
+  if (backup.format > work.FORMAT) return refusal("comes from a newer edition of the book");
+  const entries = Object.entries(backup.exercises);
+  for (const [name, entry] of entries) work.merge(name, entry);
+  if (!work.isStored()) return "This browser will not store your work, so the backup cannot be loaded here.";
+  return `Loaded your work on ${count(entries.length)}. Where this browser had another answer, both are kept.`;
+}
