@@ -17,10 +17,16 @@ def is_pandas(value: object) -> bool:
     return hasattr(value, "iloc")
 
 
+def _unlabelled(value: Any) -> Any:
+    """Only an array of objects can hold ``pd.NA``, and pandas 2 refuses NaN for integers."""
+    raw = value.to_numpy()
+    return np.where(value.isna(), np.nan, raw) if raw.dtype == object else raw
+
+
 def numbers(name: str, value: Any) -> Array:
     """Read ``value`` as floats, with whatever is missing as NaN."""
     try:
-        raw = value.to_numpy(na_value=np.nan) if is_pandas(value) else np.asanyarray(value)
+        raw = _unlabelled(value) if is_pandas(value) else np.asanyarray(value)
         if raw.dtype.kind in "cmM":
             raise TypeError(f"it holds {raw.dtype}")
         if raw.size <= MAX_VALUES:
