@@ -24,6 +24,13 @@ class Control:
         raise NotImplementedError
 
 
+class _RoundingSlider(ipywidgets.SelectionSlider):  # type: ignore[misc]
+    """Colab reports positions such as 7.000000000000001, which ipywidgets would refuse."""
+
+    def set_state(self, sync_data: dict[str, Any]) -> None:
+        super().set_state({k: round(v) if k == "index" else v for k, v in sync_data.items()})
+
+
 class Slider(Control):
     """Slides over ``values``. It starts nearest ``start``, and prints nearest ``paper``."""
 
@@ -47,9 +54,7 @@ class Slider(Control):
         super().__init__(label, options, nearest(start), nearest(start if paper is None else paper))
 
     def widget(self) -> ipywidgets.Widget:
-        return ipywidgets.SelectionSlider(
-            options=self.texts, index=self.start, description=self.label
-        )
+        return _RoundingSlider(options=self.texts, index=self.start, description=self.label)
 
 
 class Menu(Control):
@@ -72,4 +77,6 @@ class Switch(Control):
         super().__init__(label, {"off": False, "on": True}, 0, 1)
 
     def widget(self) -> ipywidgets.Widget:
-        return ipywidgets.Checkbox(description=self.label, indent=False)
+        # Colab's widget manager lacks the CheckboxStyleModel that ipywidgets 8 would ask for.
+        style = {"_model_name": "DescriptionStyleModel"}
+        return ipywidgets.Checkbox(description=self.label, indent=False, style=style)

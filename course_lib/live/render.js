@@ -1,6 +1,7 @@
 // Draws one frame of a live figure as SVG. Python has computed every position and number.
 
 const FONT = 13;
+const HANDLE = ".noUi-handle, .ui-slider-handle"; // of a slider, in ipywidgets 8 and 7
 const ruler = document.createElement("canvas").getContext("2d");
 
 function textWidth(text, size) {
@@ -148,19 +149,22 @@ function point(el, view, event) {
 }
 
 // ipywidgets gives a slider's handle no name, and announces its position instead of its value.
-function nameSliders(el) {
-  for (const slider of el.closest(".stein-figure")?.querySelectorAll(".widget-slider") ?? []) {
-    const [label, readout, handle] = [".widget-label", ".widget-readout", ".noUi-handle"].map(
+function nameSliders(el, values) {
+  el.closest(".stein-figure")?.querySelectorAll(".stein-controls > *").forEach((slider, i) => {
+    if (!slider.matches(".widget-slider")) return;
+    const [label, readout, handle] = [".widget-label", ".widget-readout", HANDLE].map(
       (part) => slider.querySelector(part),
     );
     readout.contentEditable = "false";
+    readout.dataset.value = values[i];
+    handle.setAttribute("role", "slider");
     handle.setAttribute("aria-label", label.textContent);
-    handle.setAttribute("aria-valuetext", readout.textContent);
-  }
+    handle.setAttribute("aria-valuetext", values[i]);
+  });
 }
 
 function render({ model, el }) {
-  const { steps, controls, panels, pool, frames, alt } = model.get("figure");
+  const { steps, controls, panels, pool, frames, alt, texts } = model.get("figure");
   el.classList.add("stein-canvas");
   const stats = add(el, "div", { class: "stein-stats", role: "status" });
   const grid = add(el, "div", { class: "stein-panels", role: "img", "aria-label": alt });
@@ -174,7 +178,9 @@ function render({ model, el }) {
   });
 
   function draw() {
-    const index = controls.reduce((n, c, i) => n * c.count + +model.get(`choice_${i}`), 0);
+    // Colab's sliders give positions such as 7.000000000000001, and then leave their readout empty.
+    const choices = controls.map((_, i) => Math.round(model.get(`choice_${i}`)));
+    const index = controls.reduce((n, c, i) => n * c.count + choices[i], 0);
     const [numbers, ...marks] = frames[index];
     stats.replaceChildren();
     for (const [value, label, role] of numbers.map((id) => pool[id])) {
@@ -184,7 +190,7 @@ function render({ model, el }) {
     }
     el.querySelector(".stein-tip")?.remove();
     views.forEach((view, i) => drawMarks(view, marks[i], pool));
-    nameSliders(el);
+    nameSliders(el, choices.map((choice, i) => texts[i][choice]));
   }
 
   controls.forEach((_, i) => model.on(`change:choice_${i}`, draw));

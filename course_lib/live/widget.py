@@ -17,6 +17,7 @@ from course_lib.live.scene import Frame, Panel
 
 _HERE = Path(__file__).parent
 _STATS_HEIGHT = 62
+_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 class Canvas(anywidget.AnyWidget):
@@ -50,7 +51,8 @@ class LiveFigure:
         """A fresh set of controls and their canvas."""
         controls = self.controls.values()
         starts = {f"choice_{i}": control.start for i, control in enumerate(controls)}
-        canvas = Canvas(figure={**self.packed, "alt": self.alt}, **starts)
+        texts = [control.texts for control in controls]
+        canvas = Canvas(figure={**self.packed, "alt": self.alt, "texts": texts}, **starts)
         inputs = [control.widget() for control in controls]
         for choice, control, widget in zip(starts, controls, inputs, strict=True):
             widget.layout.height = f"{control.height}px"
@@ -58,16 +60,18 @@ class LiveFigure:
         box = ipywidgets.Box(inputs).add_class("stein-controls")
         return ipywidgets.VBox([box, canvas]).add_class("stein-figure")
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        view = self.widget()._repr_mimebundle_()
-        model = view["application/vnd.jupyter.widget-view+json"]["model_id"]
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        box = self.widget()
+        view = {"version_major": 2, "version_minor": 0, "model_id": box.model_id}
+        # On Colab, anywidget's metadata names the only widget manager that can draw the canvas.
+        _, metadata = box.children[1]._repr_mimebundle_()
         wide, narrow = self._heights()
         # Where widgets have not loaded, this holds the figure's place and says what it shows.
         slot = (
-            f'<div class="stein-slot" data-model="{model}">'
+            f'<div class="stein-slot" data-model="{box.model_id}">'
             f'<p style="--wide:{wide}px;--narrow:{narrow}px">{html.escape(self.alt)}</p></div>'
         )
-        return {**view, "text/plain": repr(self), "text/html": slot}
+        return {_VIEW: view, "text/plain": repr(self), "text/html": slot}, metadata
 
     def _heights(self) -> tuple[int, int]:
         """The height in two columns and in one, as ``figure.css`` lays them out."""

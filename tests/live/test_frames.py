@@ -39,7 +39,7 @@ def test_controls_show_real_values_and_start_with_the_canvas():
 
 
 def test_the_text_alternative_stays_text():
-    assert "&lt;A dot&gt;" in figure()._repr_mimebundle_()["text/html"]
+    assert "&lt;A dot&gt;" in figure()._repr_mimebundle_()[0]["text/html"]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 // and most of JupyterLab's output machinery; this one has only what a live figure uses.
 import * as base from "@jupyter-widgets/base";
 import { ManagerBase } from "@jupyter-widgets/base-manager";
-import * as bool from "@jupyter-widgets/controls/lib/widget_bool";
+import { CheckboxModel, CheckboxView } from "@jupyter-widgets/controls/lib/widget_bool";
 import * as box from "@jupyter-widgets/controls/lib/widget_box";
 import * as description from "@jupyter-widgets/controls/lib/widget_description";
 import * as link from "@jupyter-widgets/controls/lib/widget_link";
@@ -16,9 +16,10 @@ class AnyView extends base.DOMWidgetView {
   }
 }
 
+// Like Colab's manager, this has no CheckboxStyleModel.
 const classes = {
-  ...base, ...bool, ...box, ...description, ...link, ...selection,
-  SliderStyleModel, AnyView, AnyModel: base.DOMWidgetModel,
+  ...base, ...box, ...description, ...link, ...selection,
+  CheckboxModel, CheckboxView, SliderStyleModel, AnyView, AnyModel: base.DOMWidgetModel,
 };
 
 class Manager extends ManagerBase {
