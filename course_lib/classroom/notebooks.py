@@ -13,12 +13,15 @@ from course_lib.exercises import Exercise, Written, find
 from course_lib.exercises.base import DIFFICULTIES
 
 _INSTALL = """\
-# Installs the course where it is missing, as on Colab or Binder.
+# Installs the course where it is missing, as on Colab.
 import importlib.util
 
 if importlib.util.find_spec("course_lib") is None:
     %pip install --quiet git+{url}
 
+"""
+_INSTALL_BY_HAND = """\
+# If course_lib is missing, run `pip install .` in a copy of the book's repository.
 """
 
 
@@ -30,7 +33,7 @@ def notebook(cells: Sequence[NotebookNode]) -> NotebookNode:
 
 
 def set_up_cell() -> NotebookNode:
-    install = _INSTALL.format(url=book.repository()) if book.repository() else ""
+    install = _INSTALL.format(url=book.repository()) if book.repository() else _INSTALL_BY_HAND
     return new_code_cell(f"{install}from course_lib.exercises import check")
 
 
@@ -80,8 +83,8 @@ def _practice(exercise: Exercise) -> list[NotebookNode]:
 def contents() -> NotebookNode:
     links = [f"{c.number}. [{c.title}]({c.name}.ipynb)" for c in book.chapters().values()]
     advice = (
-        "Open a chapter and run its cells in order, with Shift+Enter. In each exercise, replace "
-        "the `...` with your answer and run that cell. Then run the `check` cell below it."
+        "Open a chapter and run its cells in order, with Shift+Enter. In each exercise, fill in "
+        "the cell below the question and run it. Then run the `check` cell below it."
     )
     return notebook([new_markdown_cell("\n".join(["# Stein's Paradox\n", *links, "", advice]))])
 

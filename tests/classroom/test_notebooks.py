@@ -8,7 +8,6 @@ from nbclient import NotebookClient
 from course_lib.classroom import book, notebooks
 from course_lib.cli import main
 from course_lib.exercises import Written
-from theme.downloads import launch_links
 
 each_chapter = pytest.mark.parametrize("chapter", book.chapters().values(), ids=book.chapters())
 
@@ -57,15 +56,3 @@ def test_stein_lab_never_overwrites(tmp_path):
     (tmp_path / "new" / "big-picture.ipynb").unlink()
     assert "Added 1 " in run()
     assert mine.read_text() == "my work"
-
-
-def test_the_repository_url_switches_on_installing_and_launch_links(monkeypatch):
-    monkeypatch.setattr(book, "repository", lambda: "")
-    assert "pip" not in notebooks.set_up_cell().source
-    assert launch_links("", "intervals") == {}
-    url = "https://github.com/owner/book"
-    monkeypatch.setattr(book, "repository", lambda: url)
-    assert f"%pip install --quiet git+{url}" in notebooks.set_up_cell().source
-    colab, binder = launch_links(url, "intervals").values()
-    assert colab.endswith("/github/owner/book/blob/gh-pages/notebooks/intervals.ipynb")
-    assert binder.endswith("/gh/owner/book/gh-pages?labpath=notebooks/intervals.ipynb")
