@@ -123,7 +123,9 @@ class Code(Exercise):
         if len(failed) < len(trials):
             lines.append(f"It passed {len(trials) - len(failed)} of {len(trials)} trials.")
         difference = describe(got[shown], wanted[shown], self._returns_several, self.tolerance)
-        lines.append(f"With {shown}, {'it goes like this.' if findings else difference}")
+        lines.append(
+            f"Here is the trial with {shown}." if findings else f"With {shown}, {difference}"
+        )
         names = " + ".join(finding.name for finding in findings)
         status: Status = "error" if "error" in got[shown] else "wrong"
         if self.bug and names == self.bug:

@@ -136,7 +136,7 @@ def test_a_backup_carries_work_to_another_browser_and_loses_none_there(visit):
     away = visit(FIRST)
     type_code(away.locator("#stein-rule"), "away = 1")
     away.get_by_role("link", name="Your progress").first.click()
-    expect(away.locator(".pending")).to_contain_text("1 exercise is in no backup")
+    expect(away.locator(".pending")).to_contain_text("Not yet backed up: your work on 1 exercise.")
     for _ in range(2):
         expect(load_backup(away, backup)).to_contain_text("Loaded your work on 2 exercises")
     away.get_by_role("link", name="Shrink one player").click()

@@ -22,7 +22,7 @@ function remindToBackUp(box) {
   navigator.storage?.persist?.();
   const words = "Your work is only in this browser, and Safari erases it after a week away. ";
   const save = button("Save a backup", () => (backup.save(), note.remove()));
-  const note = element("p", { className: "reminder" }, words, save, " ", element("a", { href: PROGRESS }, "Your progress"));
+  const note = element("p", { className: "reminder" }, words, save, ", or see ", element("a", { href: PROGRESS }, "your progress"), ".");
   box.after(note);
 }
 

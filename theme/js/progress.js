@@ -43,7 +43,7 @@ function show() {
     node.textContent = WORDS[node.dataset.state];
   }
   for (const node of all(".backup .pending")) {
-    node.textContent = pending ? `Your work on ${backup.count(pending)} is in no backup.` : "";
+    node.textContent = pending ? `Not yet backed up: your work on ${backup.count(pending)}.` : "";
   }
 }
 
