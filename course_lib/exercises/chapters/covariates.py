@@ -27,6 +27,11 @@ def _forecast(rng: np.random.Generator, k: int, slope: float) -> tuple[object, .
     return rng.normal(theta, 2), rng.normal(theta, 1), 4.0, x
 
 
+# Each average lies 2 from the line 2 + 3x.
+_Y, _X = np.array([3.0, 7, 6, 10, 9, 13]), np.array([1.0, 1, 2, 2, 3, 3])
+
+_DEFAULT_METHOD = "That comes from the exact posterior, which shrink uses when you name no method."
+
 EXERCISES: list[Exercise] = [
     Number(
         name="one-trial-one-line",
@@ -52,7 +57,11 @@ EXERCISES: list[Exercise] = [
                 lambda: 0.75 * -0.7 + 0.25 * -0.4,
                 "You shrank toward the mean of all trials. This one has a target of its own.",
             ),
-            "the line alone": (lambda: -1, "That is the target. The trial's own data count too."),
+            "the line alone": (
+                lambda: -1,
+                "That is the height of the line, intercept included. Was it your target, and did "
+                "the trial's own result count too?",
+            ),
         },
     ),
     Code(
@@ -90,6 +99,14 @@ EXERCISES: list[Exercise] = [
             "A = 0": (*_groups(rng, 6), 0.0),
             "a large A": (*_groups(rng, 9), 20.0),
         },
+        examples={
+            "three groups": (
+                np.array([1.0, 8, 10]),
+                np.array([1.0, 3, 3]),
+                np.array([0.0, 1, 3]),
+                1.0,
+            ),
+        },
         mistakes=[
             Mistake(
                 "plain mean where weights belong",
@@ -108,6 +125,19 @@ EXERCISES: list[Exercise] = [
                 "(V + A)",
                 "(V + A) ** 2",
                 "Your weights have been squared. np.polyfit does that to whatever it is given.",
+            ),
+            Mistake(
+                "weights upside down",
+                "1 / (V + A)",
+                "V + A",
+                "Your line gives the noisiest group the most say.",
+            ),
+            Mistake(
+                "mean for intercept",
+                "slope * dx",
+                "slope * x",
+                "Your line has the right slope, but not the right height. Which point must it "
+                "pass through?",
             ),
         ],
     ),
@@ -182,6 +212,10 @@ EXERCISES: list[Exercise] = [
             print(stein_regression(data, 2.0, np.arange(7).reshape(7, 1)))
         """,
         cases=_tables,
+        examples={
+            "six averages and one covariate": (_Y, 3.0, _X[:, None]),
+            "six averages nearer their line than luck predicts": (_Y, 24.0, _X[:, None]),
+        },
         mistakes=[
             Mistake(
                 "k − 3 toward a regression",
@@ -212,6 +246,18 @@ EXERCISES: list[Exercise] = [
                 "B * target + (1 - B) * y",
                 "(1 - B) * target + B * y",
                 "Your weights are the wrong way round. When B is 0, which value should come back?",
+            ),
+            Mistake(
+                "no intercept",
+                "np.column_stack([np.ones(len(y)), X])",
+                "X",
+                "Your regression is forced through the origin. X has no column of ones.",
+            ),
+            Mistake(
+                "k − 2 toward a regression",
+                "k - r - 2",
+                "k - 2",
+                "You have the constant for a fixed target. This target was fitted.",
             ),
         ],
     ),
@@ -275,18 +321,40 @@ EXERCISES: list[Exercise] = [
             "a new group beyond the others": (*_groups(rng, 8), 70.0),
             "groups very near their line": (*_groups(rng, 10, 0.1), 12.0),
         },
+        examples={
+            "five groups, and a new one beyond them": (
+                np.array([11.0, 10, 14, 14, 19]),
+                np.array([1.0, 3, 3, 3, 1]),
+                np.arange(5.0),
+                6.0,
+            ),
+        },
         mistakes=[
             Mistake(
                 "plain mean where weights belong",
                 "x, fit.prior_mean",
                 "x, y",
-                "You refitted the line without weights. The fit already holds the right one.",
+                "Your line gives a noisy group as much say as a precise one. Look at the targets "
+                "of the fit that the question asks for.",
             ),
             Mistake(
                 "toward the mean, not the line",
                 "covariates=x, ",
                 "",
                 "You gave the overall mean, although you know the new group's covariate.",
+            ),
+            Mistake("default method", ', method="moments"', "", _DEFAULT_METHOD),
+            Mistake(
+                "line stops at the data's edge",
+                "slope * x_new",
+                "slope * np.clip(x_new, x.min(), x.max())",
+                "Beyond the range of x your line goes flat, as it would with np.interp.",
+            ),
+            Mistake(
+                "weights without A",
+                "fit.prior_mean, 1",
+                "y, 1, w=V**-0.5",
+                "Your line's weights allow for sampling noise alone. The fit's allow for A too.",
             ),
         ],
     ),
@@ -325,6 +393,14 @@ EXERCISES: list[Exercise] = [
             "a positive effect": (*_groups(rng, 7)[:2], rng.uniform(size=7), 2.0),
             "no effect": (*_groups(rng, 9)[:2], rng.uniform(size=9), 0.0),
         },
+        examples={
+            "five counties": (
+                np.array([2.0, 3, 6, 6, 9]),
+                np.full(5, 2.0),
+                np.array([0, 0.5, 0, 1, 0.5]),
+                -2.0,
+            ),
+        },
         mistakes=[
             Mistake(
                 "circumstance as covariate",
@@ -343,6 +419,19 @@ EXERCISES: list[Exercise] = [
                 "y - effect * upstairs",
                 "y",
                 "Now the floor is ignored, so part of its effect passes for the county's.",
+            ),
+            Mistake(
+                "covariate left in",
+                "effect * upstairs, V",
+                "upstairs * effect, V, covariates=upstairs",
+                "The readings are corrected, but your targets still depend on the floor.",
+            ),
+            Mistake(
+                "corrected after shrinking",
+                'y - effect * upstairs, V, method="moments")\n    return fit.estimate',
+                'y, V, method="moments")\n    return fit.estimate - effect * upstairs',
+                "Shrinking had already removed part of the floor's effect when you "
+                "took out all of it.",
             ),
         ],
     ),
@@ -388,6 +477,9 @@ EXERCISES: list[Exercise] = [
             "a useless covariate": _forecast(rng, 20, 0),
             "only five groups": _forecast(rng, 5, 2),
         },
+        examples={
+            "six teams": (_Y, np.array([5.0, 6, 7, 9, 11, 12]), 6.0, _X),
+        },
         mistakes=[
             Mistake(
                 "the line alone",
@@ -407,6 +499,7 @@ EXERCISES: list[Exercise] = [
                 "early",
                 "You compared with the raw averages, which credits x with all of shrinking's gain.",
             ),
+            Mistake("default method", ', method="stein"', "", _DEFAULT_METHOD),
         ],
     ),
     Code(
@@ -447,6 +540,9 @@ EXERCISES: list[Exercise] = [
             "5 groups and 5 candidates": (5, 5, *rng.spawn(1)),
             "30 groups and 8 candidates": (30, 8, *rng.spawn(1)),
         },
+        examples={
+            "4 groups and 2 candidates": (4, 2, np.random.default_rng(1)),
+        },
         mistakes=[
             Mistake(
                 "mean for best",
@@ -461,6 +557,13 @@ EXERCISES: list[Exercise] = [
                 "A strong negative correlation fits just as well. Square before you choose.",
             ),
             Mistake("r for r²", "r**2", "abs(r)", "The share explained is the square of that."),
+            Mistake(
+                "not centred",
+                "z -= z.mean(axis=2, keepdims=True)",
+                "pass",
+                "A correlation measures each variable from its own sample mean, even "
+                "if the true one is 0.",
+            ),
         ],
     ),
     Choice(

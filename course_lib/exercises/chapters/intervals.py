@@ -27,6 +27,19 @@ def _seasons(rng: np.random.Generator) -> Cases:
     }
 
 
+# Stein's estimates are 94, 97, 100, 103 and 106, and every prediction's sd is 5.
+_FIVE_TEAMS = np.array([92.0, 96, 100, 104, 108])
+_V_LATER = np.array([5.0, 8, 9, 8, 5])
+_A_RISE = {
+    "five teams whose scoring rises": (
+        _FIVE_TEAMS,
+        np.array([108.0, 90, 104, 106, 117]),
+        20.0,
+        _V_LATER,
+    )
+}
+
+_LOW_SIDE_ONLY = "You count only the misses on the low side."
 _NO_FUTURE = "true mean for future average"
 _NO_FUTURE_MESSAGE = "That allows for doubt about the true mean, but the later games have luck too."
 
@@ -51,10 +64,15 @@ EXERCISES: list[Exercise] = [
         answer=lambda: 1.96 * 33**0.5,
         tolerance=0.1,
         mistakes={
-            _NO_FUTURE: (lambda: 1.96 * 11**0.5, _NO_FUTURE_MESSAGE),
+            _NO_FUTURE: (
+                lambda: 1.96 * 11**0.5,
+                "That is the margin for the true mean. The later games have luck too, and it "
+                "adds to the doubt.",
+            ),
             "only the future's luck": (
                 lambda: 1.96 * 22**0.5,
-                "That would be right if you knew the true mean. You have only an estimate.",
+                "That comes from a variance of 22. Did you allow for both averages, each with its "
+                "own number of games?",
             ),
             "adding standard deviations": (
                 lambda: 1.96 * (11**0.5 + 22**0.5),
@@ -62,11 +80,16 @@ EXERCISES: list[Exercise] = [
             ),
             "σ² for σ²/n": (
                 lambda: 1.96 * 121**0.5,
-                "That predicts a single game. An average of five varies less.",
+                "Two slips give that number. Did you predict a single game in place of an average "
+                "of five, or use a variance as if it were a standard deviation?",
             ),
             "one standard deviation for 95%": (
                 lambda: 33**0.5,
                 "That is the standard deviation, which makes a 68% interval.",
+            ),
+            "variance for standard deviation": (
+                lambda: 1.96 * 33,
+                "That is 1.96 variances, which are in squared points.",
             ),
         },
     ),
@@ -108,6 +131,20 @@ EXERCISES: list[Exercise] = [
             ),
             "outcomes exactly on the ends": (np.zeros(4), 4.0, np.array([-4.0, 0, 4, 5]), 2.0),
         },
+        examples={
+            "five groups that share a variance": (
+                np.array([10.0, 10, 20, 20, 30]),
+                4.0,
+                np.array([11.0, 7, 20, 23, 35]),
+                1.0,
+            ),
+            "four groups, one of them exactly on an end": (
+                np.zeros(4),
+                np.array([1.0, 4, 9, 16]),
+                np.array([1.0, 4, -7, 7]),
+                2.0,
+            ),
+        },
         mistakes=[
             Mistake(
                 "variance for standard deviation",
@@ -119,6 +156,19 @@ EXERCISES: list[Exercise] = [
             Mistake("count for share", "np.mean", "np.sum", "That is a count, not a share."),
             Mistake("ends left out", "<=", "<", "An outcome exactly on an end counts as inside."),
             Mistake("always 95%", "z *", "1.96 *", "Your intervals are 95% ones whatever z is."),
+            Mistake(
+                "signed errors, low side",
+                "abs(outcome - centre)",
+                "centre - outcome",
+                _LOW_SIDE_ONLY,
+            ),
+            Mistake(
+                "z under the root",
+                "z * np.sqrt(variance)",
+                "np.sqrt(z * variance)",
+                "Your limits grow with the root of z. It counts standard deviations, "
+                "not variances.",
+            ),
         ],
     ),
     Number(
@@ -142,7 +192,11 @@ EXERCISES: list[Exercise] = [
         tolerance=0.01,
         mistakes={
             "plug-in variance": (lambda: 8**0.5, "That treats both μ and B as known."),
-            "no term for B": (lambda: 3.0, "That suits a team at the mean. This one is not."),
+            "no term for B": (
+                lambda: 3.0,
+                "That would be the standard deviation of a team at the mean. This one "
+                "is not there.",
+            ),
             "no term for the mean": (lambda: 11.6**0.5, "The league mean was estimated too."),
             "variance for standard deviation": (lambda: 12.6, "That is the variance."),
             "k − 2 toward the mean": (
@@ -152,6 +206,10 @@ EXERCISES: list[Exercise] = [
             "adding standard deviations": (
                 lambda: 8**0.5 + 1 + 3.6**0.5,
                 "You added three standard deviations. It is variances that add.",
+            ),
+            "gap not squared": (
+                lambda: 9.6**0.5,
+                "Check the units of your last term. Like the others, it must be in squared points.",
             ),
         },
     ),
@@ -194,6 +252,14 @@ EXERCISES: list[Exercise] = [
             "the 18 batters": (baseball().early, baseball().sigma2, 45),
             "only four averages": (np.array([-5, -1, 2, 6]) + rng.uniform(size=4), 60.0, 6),
             "averages bunched more tightly than luck predicts": (rng.uniform(4, 5, 8), 12.0, 4),
+        },
+        examples={
+            "the averages 2, 4, 6, 8 and 10": (np.array([2.0, 4, 6, 8, 10]), 20.0, 4),
+            "five averages that are closer than luck predicts": (
+                np.array([4.0, 5, 5, 5, 6]),
+                20.0,
+                4,
+            ),
         },
         mistakes=[
             Mistake(
@@ -245,6 +311,19 @@ EXERCISES: list[Exercise] = [
                 "Your intervals all have one length. Whom does an error in B affect most?",
             ),
             Mistake("no term for the mean", " + B * V / k", "", "The mean was estimated too."),
+            Mistake(
+                "B for 1 − B in the centres",
+                "y - B * gap",
+                "y.mean() + B * gap",
+                "Your centres keep the share of each gap that they should give up.",
+            ),
+            Mistake(
+                "variance for standard deviation",
+                "np.sqrt((1 - B)",
+                "((1 - B)",
+                "Your intervals reach 1.96 variances each way. The three terms are in "
+                "squared units.",
+            ),
         ],
     ),
     Code(
@@ -289,6 +368,9 @@ EXERCISES: list[Exercise] = [
             "a single game": (rng.normal(100, 6, 12), rng.uniform(90, 130), 8, 1),
             "five teams and three games": (rng.normal(50, 9, 5), 40.0, 20, 3),
         },
+        examples={
+            "five teams and the next two games": (_FIVE_TEAMS, 80.0, 4, 2),
+        },
         mistakes=[
             Mistake(_NO_FUTURE, " + sigma2 / m", "", "These intervals are for the true means."),
             Mistake(
@@ -308,6 +390,12 @@ EXERCISES: list[Exercise] = [
                 "fit.sd**2 + sigma2 / m",
                 "(fit.sd + np.sqrt(sigma2 / m)) ** 2",
                 "You added two standard deviations. Independent errors partly cancel.",
+            ),
+            Mistake(
+                "doubt that fades with m",
+                "fit.sd**2 + sigma2 / m",
+                "(fit.sd**2 + sigma2) / m",
+                "Your intervals close up as m grows. Do games not yet played reveal the true mean?",
             ),
         ],
     ),
@@ -393,6 +481,9 @@ EXERCISES: list[Exercise] = [
             "ten similar teams": (10, rng.uniform(2.5, 3.5), 16.0, *rng.spawn(1)),
             "teams that differ widely": (8, 4.0, 0.25, *rng.spawn(1)),
         },
+        examples={
+            "five teams": (5, 4.0, 9.0, np.random.default_rng(1)),
+        },
         mistakes=[
             Mistake(
                 "variance for standard deviation",
@@ -417,6 +508,28 @@ EXERCISES: list[Exercise] = [
                 "k - 3",
                 "k - 2",
                 "You have the constant for a fixed target. This target was estimated.",
+            ),
+            Mistake(
+                "one mean for all leagues",
+                "y.mean(axis=1, keepdims=True)",
+                "y.mean()",
+                "You shrink every league toward the same centre. Each has only its own "
+                "mean to go on.",
+            ),
+            Mistake(
+                "all three terms",
+                "(1 - B) * V)",
+                "(1 - B) * V + B * V / k + 2 * (B * gap) ** 2 / (k - 3))",
+                "Your intervals allow for estimating the mean and B. The plug-in's do not.",
+            ),
+            Mistake(
+                "variance for standard deviation in the interval",
+                "np.sqrt((1 - B) * V)",
+                "(1 - B) * V",
+                "Your limits are in squared units. The errors are not.",
+            ),
+            Mistake(
+                "signed errors", "abs(error)", "error", "You count the misses on one side only."
             ),
         ],
     ),
@@ -495,6 +608,9 @@ EXERCISES: list[Exercise] = [
             "a poor team in an even league": (-rng.uniform(2.5, 3), 2.0, 9.0),
             "almost no shrinking": (5.0, 1000.0, 2.0),
         },
+        examples={
+            "a team 8 points above the league": (8.0, 12.0, 4.0),
+        },
         mistakes=[
             Mistake(
                 "B for 1 − B",
@@ -519,6 +635,25 @@ EXERCISES: list[Exercise] = [
                 " - error.cdf(-h)",
                 "",
                 "An interval can miss on either side, and you have allowed for one.",
+            ),
+            Mistake(
+                "variance for standard deviation",
+                "(1 - B) * np.sqrt(V)",
+                "(1 - B) ** 2 * V",
+                "NormalDist takes a standard deviation, and you gave it a variance.",
+            ),
+            Mistake(
+                "estimate's mean for error's mean",
+                "-B * theta",
+                "(1 - B) * theta",
+                "That is the chance that the interval covers zero. How far is its "
+                "centre from theta?",
+            ),
+            Mistake(
+                "raw average's sd for the estimate's",
+                "(1 - B) * np.sqrt(V)",
+                "np.sqrt(V)",
+                "Your error varies as much as y does. What does shrinking do to the noise?",
             ),
         ],
     ),
@@ -569,10 +704,11 @@ EXERCISES: list[Exercise] = [
         minutes=7,
         prompt="""
             How much of the shortfall is the whole league moving? For one season, find each team's
-            error: `later` minus Stein's estimate. Subtract the plain mean of these errors from
-            each. Return the share that then lie within 1.96 standard deviations of zero, using the
-            usual variance for a later average. `V` is the early averages' sampling variance, and
-            the array `V_later` holds the later ones'. Then average over all 45 seasons.
+            error: `later` minus its estimate by `method="stein"`. Subtract the plain mean of these
+            errors from each. Return the share that then lie within 1.96 standard deviations of
+            zero, using the variance of Stein's prediction of a later average. `V` is the early
+            averages' sampling variance, and the array `V_later` holds the later ones'. Then average
+            over all 45 seasons.
         """,
         hint='`shrink(y, V, method="stein")` has `.estimate` and `.sd`. Add the variances.',
         explanation="""
@@ -602,6 +738,15 @@ EXERCISES: list[Exercise] = [
             print(shares[-3:])  # then try np.mean(shares)
         """,
         cases=_seasons,
+        examples={
+            **_A_RISE,
+            "five teams so close that Stein's B is capped": (
+                np.array([99.0, 100, 100, 100, 101]),
+                np.array([100.0, 109, 91, 100, 100]),
+                45.0,
+                np.array([6.0, 7, 7, 7, 6]),
+            ),
+        },
         mistakes=[
             Mistake(_NO_FUTURE, " + V_later", "", _NO_FUTURE_MESSAGE),
             Mistake(
@@ -617,6 +762,18 @@ EXERCISES: list[Exercise] = [
                 "You paired Stein's shorter intervals with the raw averages' errors.",
             ),
             Mistake("signed errors", "abs(", "(", "You count only the misses on the high side."),
+            Mistake(
+                "signed errors, low side",
+                "abs(error - error.mean())",
+                "error.mean() - error",
+                _LOW_SIDE_ONLY,
+            ),
+            Mistake(
+                "classical variance for Stein's",
+                "fit.sd**2",
+                "V",
+                "You paired Stein's errors with the longer, classical intervals.",
+            ),
         ],
     ),
     Code(
@@ -661,6 +818,10 @@ EXERCISES: list[Exercise] = [
             print(missing[:3])  # then try np.mean(missing)
         """,
         cases=_seasons,
+        examples={
+            **_A_RISE,
+            "five teams that keep their averages": (_FIVE_TEAMS, _FIVE_TEAMS, 20.0, _V_LATER),
+        },
         mistakes=[
             Mistake(_NO_FUTURE, " + V_later", "", _NO_FUTURE_MESSAGE),
             Mistake(
@@ -680,6 +841,25 @@ EXERCISES: list[Exercise] = [
                 "fit.sd**2",
                 "fit.sd",
                 "fit.sd is a standard deviation, and you added it to a variance.",
+            ),
+            Mistake(
+                "default method",
+                ', method="stein"',
+                "",
+                "Those are not Stein's predictions. Which method does shrink use if you name none?",
+            ),
+            Mistake(
+                "each team's excess cut at zero",
+                "np.mean(error**2) - np.mean(fit.sd**2 + V_later)",
+                "np.mean(np.maximum(0, error**2 - fit.sd**2 - V_later))",
+                "You count each team's excess, but not its shortfall. Small errors are "
+                "evidence too.",
+            ),
+            Mistake(
+                "centred on the raw average",
+                "fit.estimate",
+                "y",
+                "You paired Stein's variances with the raw averages' errors.",
             ),
         ],
     ),

@@ -28,6 +28,9 @@ def _counts(rng: np.random.Generator) -> Cases:
     }
 
 
+# At A = 10 their weighted mean is 10, and Q is k − 1.
+_THREE_GROUPS = np.array([18.0, 8, 8]), np.array([30.0, 10, 10])
+
 _PLAIN_MEAN = Mistake(
     "plain mean for weighted mean",
     "np.average(y, weights=w)",
@@ -38,7 +41,13 @@ _WEIGHTS_WITHOUT_A = Mistake(
     "weights without A",
     "weights=w)",
     "weights=1 / V)",
-    "Your mean is weighted by sampling variance alone. What else makes an average stray from μ?",
+    "Your weights allow for sampling noise alone. What else makes an average stray from μ?",
+)
+_DEFAULT_METHOD = Mistake(
+    "default method",
+    ', method="moments"',
+    "",
+    "Your fit is the exact posterior, which shrink uses when you name no method.",
 )
 _SD_FOR_DRAWS = "rng.normal takes a standard deviation, and you gave it a variance."
 
@@ -73,6 +82,10 @@ EXERCISES: list[Exercise] = [
             "standard error for variance": (
                 lambda: 110 - 10 * 30**0.5 / (30**0.5 + 10),
                 "You compared a standard error with A, which is a variance.",
+            ),
+            "standard deviations for variances": (
+                lambda: 110 - 10 * 30**0.5 / (30**0.5 + 10**0.5),
+                "You compared two standard deviations. B is a share of the variance.",
             ),
         },
     ),
@@ -111,6 +124,9 @@ EXERCISES: list[Exercise] = [
             "A equal to zero": (rng.normal(size=5), np.array([1, 2, 5, 20, 80]), 4.0, 0.0),
             "equal counts": (rng.normal(size=6), np.full(6, 9), 16.0, rng.uniform(2, 4)),
         },
+        examples={
+            "three teams": (np.array([110.0, 101, 94]), np.array([4, 12, 12]), 120.0, 10.0),
+        },
         mistakes=[
             _PLAIN_MEAN,
             _WEIGHTS_WITHOUT_A,
@@ -137,6 +153,12 @@ EXERCISES: list[Exercise] = [
                 "sigma2 / n",
                 "y.var(ddof=1) / n",
                 "You built V from the variance between the averages. V is each one's own noise.",
+            ),
+            Mistake(
+                "weights upside down",
+                "w = 1 / (V + A)",
+                "w = V + A",
+                "Your mean gives the noisiest average the most say.",
             ),
         ],
     ),
@@ -180,9 +202,10 @@ EXERCISES: list[Exercise] = [
         minutes=10,
         prompt=r"""
             Write a search that cannot cycle. Given arrays `y` and `V`, return the moment estimate
-            $\hat A$, without calling `shrink`. It lies between 0 and the sample variance of `y`.
-            Halve that range again and again, keeping the half that holds the answer, until you
-            have at least eight correct digits. If $Q(A) = k - 1$ has no root, return 0.
+            $\hat A$, without calling `shrink`. It lies between 0 and the sample variance,
+            `y.var(ddof=1)`. Halve that range again and again, keeping the half that holds the
+            answer, until you have at least eight correct digits. If $Q(A) = k - 1$ has no root,
+            return exactly 0.
         """,
         hint=r"""
             Compute $\hat\mu$ and $Q$ at the midpoint. If $Q$ is too large, is $A$ too large or
@@ -220,6 +243,10 @@ EXERCISES: list[Exercise] = [
             ),
             # On this scale, a search that only creeps toward zero ends close enough to pass.
             "less spread than noise predicts": (rng.uniform(0, 0.001, 6), np.linspace(1, 4, 6)),
+        },
+        examples={
+            "three groups, one of them noisy": _THREE_GROUPS,
+            "a root near the top of the range": (np.array([2.0, 4, 6, 8, 10]), np.ones(5)),
         },
         mistakes=[
             _PLAIN_MEAN,
@@ -277,6 +304,9 @@ EXERCISES: list[Exercise] = [
         """,
         bug="zero variance from 0 successes",
         cases=_counts,
+        examples={
+            "0 of 4, 4 of 16 and 16 of 80": (np.array([0, 4, 16]), np.array([4, 16, 80]), 0.01),
+        },
         mistakes=[
             Mistake(
                 "zero variance from 0 successes",
@@ -295,6 +325,12 @@ EXERCISES: list[Exercise] = [
                 "(1 - p) / n",
                 "(1 - p) * np.ones(len(n))",
                 "That is the variance of a single try, not of a rate.",
+            ),
+            Mistake(
+                "own rate nudged from zero",
+                "successes.sum() / n.sum()",
+                "(successes + 1) / (n + 2)",
+                "That avoids the zero, but a group's own luck still sets its variance.",
             ),
         ],
     ),
@@ -338,6 +374,17 @@ EXERCISES: list[Exercise] = [
             "equal variances": (rng.permutation(9) * 3.0, np.full(9, 2.0)),
             "tied averages": (np.array([9.0, 9, 7, 1, -4, -6]), np.array([90.0, 2, 1, 3, 1, 80])),
         },
+        examples={
+            "a noisy leader among five groups": (
+                np.array([12.0, 11, 10, 2, 0]),
+                np.array([100.0, 1, 1, 1, 1]),
+            ),
+            "two groups that begin level": (np.array([10.0, 10, 2, 0]), np.array([20.0, 1, 1, 1])),
+            "four groups that all shrink to one value": (
+                np.array([4.0, 3, 1, 0]),
+                np.array([100.0, 4, 4, 4]),
+            ),
+        },
         mistakes=[
             Mistake(
                 "each pair counted twice",
@@ -357,6 +404,20 @@ EXERCISES: list[Exercise] = [
                 "> after",
                 "You counted the pairs whose leader stays ahead.",
             ),
+            Mistake(
+                "any change counted as a crossing",
+                "(y[:, None] > y) & (after[:, None] < after)",
+                "np.triu(np.sign(y[:, None] - y) != np.sign(after[:, None] - after))",
+                "You counted pairs that are level before shrinking, or after it. Ties "
+                "do not count.",
+            ),
+            Mistake(
+                "groups for pairs",
+                "(y[:, None] > y) & (after[:, None] < after)",
+                "np.argsort(y) != np.argsort(after)",
+                "You counted the places in the table that change hands, not the pairs that cross.",
+            ),
+            _DEFAULT_METHOD,
         ],
     ),
     Choice(
@@ -436,6 +497,13 @@ EXERCISES: list[Exercise] = [
             "identical true means": (np.geomspace(2, 200, 5), 0.0, *rng.spawn(1)),
             "four groups": (np.array([4.0, 4, 9, 9]), 4.0, *rng.spawn(1)),
         },
+        examples={
+            "one precise group and three noisy ones": (
+                np.array([4.0, 100, 100, 100]),
+                50.0,
+                np.random.default_rng(1),
+            ),
+        },
         mistakes=[
             Mistake("variance for standard deviation", "np.sqrt(V + A)", "V + A", _SD_FOR_DRAWS),
             Mistake(
@@ -450,6 +518,18 @@ EXERCISES: list[Exercise] = [
                 "k - 1",
                 "k",
                 "Your threshold for Q does not pay for estimating the mean.",
+            ),
+            Mistake(
+                "adding standard deviations",
+                "np.sqrt(V + A)",
+                "np.sqrt(V) + np.sqrt(A)",
+                "Your draws spread too widely. Is it variances that add, or standard deviations?",
+            ),
+            Mistake(
+                "share above zero",
+                "Q <= k",
+                "Q > k",
+                "That is how often the estimate is above zero. Does a small Q(0) call for any A?",
             ),
         ],
     ),
@@ -492,6 +572,14 @@ EXERCISES: list[Exercise] = [
             "A equal to zero": (*_groups(rng, 5, 1), 0.0),
             "a thousand groups": (*_groups(rng, 1000, 0.1), 0.1),
         },
+        examples={
+            "three groups, one of them noisy": (*_THREE_GROUPS, 10.0),
+            "five weights whose product is too small to hold": (
+                np.arange(5.0),
+                np.full(5, 1e200),
+                3e200,
+            ),
+        },
         mistakes=[
             _PLAIN_MEAN,
             _WEIGHTS_WITHOUT_A,
@@ -505,13 +593,27 @@ EXERCISES: list[Exercise] = [
                 "product rounds to zero",
                 "np.log(w).sum()",
                 "np.log(w.prod())",
-                "Small tables work, but with a thousand groups your product rounds to zero.",
+                "Ordinary tables work, but with many weights, or tiny ones, your likelihoods round "
+                "to zero before you compare them.",
             ),
             Mistake(
                 "ratio upside down",
                 "logs[0] - logs[1]",
                 "logs[1] - logs[0]",
                 "Your ratio is large when A fits badly. Which value belongs on top?",
+            ),
+            Mistake(
+                "log of the ratio",
+                "np.exp(logs[0] - logs[1])",
+                "logs[0] - logs[1]",
+                "That is the logarithm of the ratio.",
+            ),
+            Mistake(
+                "no root of the weights",
+                "(np.log(w).sum() - np.log(w.sum()) - Q) / 2",
+                "np.log(w).sum() - np.log(w.sum()) - Q / 2",
+                "In L, the weights stand under a square root. What does that do to "
+                "their logarithm?",
             ),
         ],
     ),
@@ -566,13 +668,17 @@ EXERCISES: list[Exercise] = [
             "a grid that holds only zero": (*_schools(), np.zeros(1)),
             "three unevenly spaced values": (*_groups(rng, 6, 8), np.array([1.0, 5, 40])),
         },
+        examples={
+            "three groups and two values of A": (*_THREE_GROUPS, np.array([0.0, 10])),
+        },
         mistakes=[
             _PLAIN_MEAN,
             Mistake(
                 "no variance of the means",
                 " + (np.array(means) - centre) ** 2",
                 "",
-                "You averaged the variances, but the estimate itself also changes with A.",
+                "Your total comes to the average variance alone. The estimate itself also changes "
+                "with A, and that should add something.",
             ),
             Mistake(
                 "μ treated as known",
@@ -591,6 +697,19 @@ EXERCISES: list[Exercise] = [
                 "return np.sqrt(",
                 "return (",
                 "You returned variances.",
+            ),
+            _WEIGHTS_WITHOUT_A,
+            Mistake(
+                "μ treated as known in L",
+                "w.prod() / w.sum()",
+                "w.prod()",
+                "Your L(A) lacks the factor that comes from averaging over the unknown mean.",
+            ),
+            Mistake(
+                "averaging standard deviations",
+                "np.sqrt(np.average(total, axis=0, weights=L))",
+                "np.average(np.sqrt(total), axis=0, weights=L)",
+                "You averaged standard deviations. The law of total variance is about variances.",
             ),
         ],
     ),
@@ -637,6 +756,15 @@ EXERCISES: list[Exercise] = [
             "equal variances": (np.full(6, 4.0), rng.uniform(8, 12), *rng.spawn(1)),
             "identical true means": (np.geomspace(0.2, 0.01, 5), 0.0, *rng.spawn(1)),
         },
+        examples={
+            "one precise group and four noisy ones": (
+                np.array([4.0, 100, 100, 100, 100]),
+                16.0,
+                np.random.default_rng(1),
+            ),
+            # With ten groups or fewer, every interval holds its own observed average.
+            "twelve groups": (np.repeat([1.0, 9], 6), 1.0, np.random.default_rng(1)),
+        },
         mistakes=[
             Mistake(
                 "plug-in variance",
@@ -657,6 +785,7 @@ EXERCISES: list[Exercise] = [
                 "",
                 "One overall figure hides who is let down. Keep the groups apart.",
             ),
+            _DEFAULT_METHOD,
         ],
     ),
     Choice(
