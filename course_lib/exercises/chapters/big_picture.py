@@ -1,8 +1,10 @@
 """Exercises for "The big picture"."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from course_lib.examples import nba, nba_seasons
+from course_lib.examples import Season, nba, nba_seasons
 from course_lib.exercises import Choice, Code, Exercise, Mistake, Number, Option, Written
 from course_lib.exercises.code import Cases
 
@@ -26,6 +28,21 @@ def _splits(rng: np.random.Generator) -> Cases:
         "one season to learn from": (seasons[:1], seasons[1:4], np.linspace(0.25, 3, 12)),
         "only one factor to choose from": (seasons[5:7], seasons[7:9], [rng.uniform(2, 3)]),
     }
+
+
+@dataclass(frozen=True, repr=False)
+class _Year(Season):
+    """A season that prints as the code that fetches it, so that a failing call can be rerun."""
+
+    year: int
+
+    def __repr__(self) -> str:
+        return f"nba_seasons()[{self.year}]"
+
+
+def _years(*years: int) -> list[Season]:
+    seasons = nba_seasons()
+    return [_Year(**vars(seasons[year]), year=year) for year in years]
 
 
 _DRAW_WITH_A_VARIANCE = "rng.normal takes a standard deviation, and you gave it a variance."
@@ -67,6 +84,14 @@ EXERCISES: list[Exercise] = [
                 lambda: 12 / 16,
                 "You divided a standard deviation by n. It is variances that fall in that way.",
             ),
+            "A for V": (
+                lambda: 5**2 - 12**2 / 16,
+                "That is A, the variance that is left once the luck is taken out. V is the luck.",
+            ),
+            "√n for n": (
+                lambda: 12**2 / 16**0.5,
+                "Did you divide a variance by √n? That is how a standard deviation falls.",
+            ),
         },
     ),
     Code(
@@ -100,6 +125,9 @@ EXERCISES: list[Exercise] = [
             "very unequal numbers of games": (np.array([2, 5, 40]), rng.uniform(6, 15, 3)),
             "a single team": (np.array([7]), rng.uniform(6, 15, 1)),
         },
+        examples={
+            "teams with 2 and 4 games": (np.array([2, 4]), np.array([6.0, 2])),
+        },
         mistakes=[
             Mistake(
                 "plain mean for weighted mean",
@@ -118,6 +146,24 @@ EXERCISES: list[Exercise] = [
                 "sd**2",
                 "sd",
                 "You pooled the standard deviations. It is squares that add up.",
+            ),
+            Mistake(
+                "games for degrees of freedom",
+                "/ np.sum(weight)",
+                "/ np.sum(games)",
+                "Your weights add up to less than you divide by. What did each average cost?",
+            ),
+            Mistake(
+                "one mean for all teams",
+                "/ np.sum(weight)",
+                "/ (np.sum(games) - 1)",
+                "You took off one degree of freedom in all. How many averages were estimated?",
+            ),
+            Mistake(
+                "squaring after pooling",
+                "np.sum(weight * sd**2) / np.sum(weight)",
+                "(np.sum(weight * sd) / np.sum(weight)) ** 2",
+                "You averaged the standard deviations and then squared. It is squares that add up.",
             ),
         ],
     ),
@@ -154,12 +200,15 @@ EXERCISES: list[Exercise] = [
             "a single game": (rng.uniform(70, 90), 1, 144.0, 100.0, 16.0),
             "nearly identical teams": (3.0, 5, rng.uniform(8, 12), -1.0, 0.01),
         },
+        examples={
+            "an average of 110 over 10 games": (110.0, 10, 50.0, 100.0, 20.0),
+        },
         mistakes=[
             Mistake(
                 "B for 1 − B",
                 "B = V /",
                 "B = A /",
-                "Your B is talent's share of the variance. Should more noise mean less shrinking?",
+                "You shrink by talent's share of the variance. Should noisier teams shrink less?",
             ),
             Mistake(
                 "σ² for σ²/n",
@@ -177,13 +226,25 @@ EXERCISES: list[Exercise] = [
                 "variance for standard deviation",
                 "np.sqrt((1 - B) * V)",
                 "(1 - B) * V",
-                "The mean is right, but your second number is a variance.",
+                "Your second number is a variance. A standard deviation is asked for.",
             ),
             Mistake(
                 "posterior as wide as the noise",
                 "(1 - B) * V",
                 "V",
-                "The mean is right, but that is panel 2's width. Knowing the league narrows it.",
+                "Your posterior is as wide as the noise in panel 2. Knowing the league narrows it.",
+            ),
+            Mistake(
+                "weights swapped in the mean",
+                "B * mu + (1 - B) * y",
+                "(1 - B) * mu + B * y",
+                "Your mean has its weights the wrong way round. With no noise, what should it be?",
+            ),
+            Mistake(
+                "B for 1 − B in the width",
+                "(1 - B) * V",
+                "B * V",
+                "Your width keeps the wrong share of V. With no shrinking, how wide should it be?",
             ),
         ],
     ),
@@ -207,15 +268,23 @@ EXERCISES: list[Exercise] = [
         mistakes={
             "B for 1 − B": (
                 lambda: 144 / (16 * 0.8 / 0.2),
-                "That is when a team keeps 0.2 of its lead. B is the share that it gives up.",
+                "After so few games a team keeps about 0.2 of its lead. B is the share given up.",
             ),
             "V/A for B": (
                 lambda: 144 / (16 * 0.2),
-                "You compared the noise with A alone. B is its share of the whole variance.",
+                "After that many games V is 0.2 of A alone. B is V's share of the whole variance.",
             ),
             "standard deviation for variance": (
                 lambda: 12 / (4 * 0.2 / 0.8),
-                "You used standard deviations where variances belong.",
+                "That is too few. Did you use standard deviations where variances belong?",
+            ),
+            "V for n": (
+                lambda: 16 * 0.2 / 0.8,
+                "Is that the V that you need? Now find how many games it takes to get there.",
+            ),
+            "half shrunk": (
+                lambda: 144 / 16,
+                "After that many games V equals A, so B is still a half.",
             ),
         },
     ),
@@ -252,6 +321,9 @@ EXERCISES: list[Exercise] = [
             "mostly luck": (0.05, 0.25, 0.0, *rng.spawn(1)),
             "identical teams": (0.0, rng.uniform(4, 9), 1.0, *rng.spawn(1)),
         },
+        examples={
+            "A = 16, V = 9 and a cutoff of 5": (16.0, 9.0, 5.0, np.random.default_rng(1)),
+        },
         mistakes=[
             Mistake(
                 "variance for standard deviation",
@@ -263,7 +335,27 @@ EXERCISES: list[Exercise] = [
                 "averages unrelated to the truth",
                 "rng.normal(theta, np.sqrt(V))",
                 "rng.normal(0, np.sqrt(V + A), 200_000)",
-                "Your averages have the right spread, but no link to their own teams' true means.",
+                "Your leaders are truly no better than anyone else. Is each average drawn about "
+                "its own true mean, and do both results use only the teams that you kept?",
+            ),
+            Mistake(
+                "A for its square root",
+                "np.sqrt(A)",
+                "A",
+                "You drew the true means with A as their standard deviation. It is a variance.",
+            ),
+            Mistake(
+                "V for its square root",
+                "np.sqrt(V)",
+                "V",
+                "You drew the luck with V as its standard deviation. It is a variance.",
+            ),
+            Mistake(
+                "selecting on the truth",
+                "y > cutoff",
+                "theta > cutoff",
+                "Your leaders show no luck at all. Do the averages have noise of their own, "
+                "and is it by their averages that you choose the teams?",
             ),
         ],
     ),
@@ -306,6 +398,9 @@ EXERCISES: list[Exercise] = [
             "identical teams": (12, 0.0, rng.uniform(2, 4), 9, *rng.spawn(1)),
             "very little noise": (20, 9.0, 0.25, 18, *rng.spawn(1)),
         },
+        examples={
+            "ten teams and c = 9": (10, 1.0, 3.0, 9, np.random.default_rng(1)),
+        },
         mistakes=[
             Mistake(
                 "variance for standard deviation", "np.sqrt(V + A)", "V + A", _DRAW_WITH_A_VARIANCE
@@ -327,6 +422,18 @@ EXERCISES: list[Exercise] = [
                 "np.mean(c * V / S)",
                 "np.mean(np.minimum(1, c * V / S))",
                 "You capped the estimates. That is wise in practice, but it lowers their mean.",
+            ),
+            Mistake(
+                "talent left out",
+                "np.sqrt(V + A)",
+                "np.sqrt(V)",
+                "Your result does not depend on A. Do the teams in your leagues really differ?",
+            ),
+            Mistake(
+                "standard deviations added",
+                "np.sqrt(V + A)",
+                "np.sqrt(V) + np.sqrt(A)",
+                "You added the standard deviations of luck and talent. It is variances that add.",
             ),
         ],
     ),
@@ -373,6 +480,10 @@ EXERCISES: list[Exercise] = [
             "four widely spread averages": (np.array([1, 4, 6, 12]) + rng.uniform(size=4), 2.0),
             "tightly bunched averages": (rng.uniform(4, 5, 8), 3.0),
         },
+        examples={
+            "four averages that are closer than luck predicts": (np.array([4.0, 5, 5, 6]), 4.0),
+            "the averages 4, 5, 7, 8 and 11": (np.array([4.0, 5, 7, 8, 11]), 9.0),
+        },
         mistakes=[
             Mistake(
                 "no cap on B",
@@ -397,6 +508,12 @@ EXERCISES: list[Exercise] = [
                 "min(1, (k - 3) * V / S)\n    return V * (1 - B) / B",
                 "(k - 3) * V / S\n    return abs(V * (1 - B) / B)",
                 "Dropping the sign makes tighter bunching look like larger real differences.",
+            ),
+            Mistake(
+                "floor for cap",
+                "min(1,",
+                "max(1,",
+                "Your estimate of A is never above zero. Which side of 1 should B stay on?",
             ),
         ],
     ),
@@ -438,8 +555,17 @@ EXERCISES: list[Exercise] = [
             "only two averages": (np.array([0, 2.0]) + rng.normal(), 3.0, *rng.spawn(1)),
             "tightly bunched averages": (np.linspace(99, 101, 8), 1.2, *rng.spawn(1)),
         },
+        examples={
+            "the averages 1, 2 and 6": (np.array([1.0, 2, 6]), 4.0, np.random.default_rng(1)),
+        },
         mistakes=[
-            Mistake("variance for standard deviation", "np.sqrt(V)", "V", _DRAW_WITH_A_VARIANCE),
+            Mistake(
+                "variance for standard deviation",
+                "np.sqrt(V)",
+                "V",
+                "Beside the real S, your simulated ones are V times too large. Did you give "
+                "rng.normal a variance, or divide only the real S by V?",
+            ),
             Mistake(
                 "spread between groups for V",
                 "np.sqrt(V)",
@@ -457,6 +583,13 @@ EXERCISES: list[Exercise] = [
                 ">= S",
                 "< S",
                 "You counted the leagues that spread less than the real one.",
+            ),
+            Mistake(
+                "mean square for S",
+                "S = np.sum(",
+                "S = np.mean(",
+                "The real league's S is k times too small beside the simulated ones. "
+                "Is one a mean of squares, and the other a sum?",
             ),
         ],
     ),
@@ -570,6 +703,13 @@ EXERCISES: list[Exercise] = [
             print(hindsight_share(data.early, data.later, data.V))
         """,
         cases=_seasons,
+        examples={
+            "five teams whose hindsight slope is a half": (
+                np.array([4.0, 5, 7, 8, 11]),
+                np.array([7.0, 6, 9, 8, 10]),
+                9.0,
+            ),
+        },
         mistakes=[
             Mistake(
                 "regression the wrong way round",
@@ -581,13 +721,20 @@ EXERCISES: list[Exercise] = [
                 "share of the whole error",
                 "(raw - best)",
                 "raw",
-                "That is the share of all the error, some of which no line could remove.",
+                "You divide by the whole raw SSE, as if the hindsight line made no error. "
+                "How much of it can that line remove?",
             ),
             Mistake(
                 "ratio of errors for ratio of gains",
                 "(raw - stein) / (raw - best)",
                 "best / stein",
                 "You compared the two SSEs. Compare how far each falls below the raw averages'.",
+            ),
+            Mistake(
+                "default method",
+                ', method="stein"',
+                "",
+                "Those numbers come from shrink's default method. Ask for Stein's rule by name.",
             ),
         ],
     ),
@@ -635,6 +782,13 @@ EXERCISES: list[Exercise] = [
             print(tune_noise(data[:20], data[20:], [0.5, 1, 1.25, 1.5, 2, 3]))
         """,
         cases=_splits,
+        examples={
+            "two seasons to learn from and two to test on": (
+                _years(1990, 1991),
+                _years(2001, 2002),
+                [1.0, 2.0, 4.0],
+            ),
+        },
         mistakes=[
             Mistake(
                 "using the future",
@@ -653,6 +807,24 @@ EXERCISES: list[Exercise] = [
                 "total(future, 1)",
                 "sum(s.sse(s.early) for s in future)",
                 "You compared with the raw averages. The rival is Stein's rule with its usual V.",
+            ),
+            Mistake(
+                "default method",
+                ', method="stein"',
+                "",
+                "Those numbers come from shrink's default method. Ask for Stein's rule by name.",
+            ),
+            Mistake(
+                "position for factor",
+                "return chosen,",
+                "return list(factors).index(chosen),",
+                "Your first number is the factor's position in the list. Return the factor itself.",
+            ),
+            Mistake(
+                "multiplying the standard error",
+                "factor * s.V",
+                "factor**2 * s.V",
+                "Your factor multiplies the standard error, so V is multiplied by its square.",
             ),
         ],
     ),

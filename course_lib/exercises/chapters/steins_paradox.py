@@ -16,6 +16,13 @@ def _averages(rng: np.random.Generator) -> Cases:
     }
 
 
+_TOWARD_ZERO = Mistake(
+    "mean left out of the estimate",
+    "B * y.mean() + ",
+    "",
+    "Your estimates are pulled toward zero. What does the weight B multiply?",
+)
+
 _STEIN_MISTAKES = [
     Mistake(
         "B for 1 − B",
@@ -65,11 +72,37 @@ _STEIN_MISTAKES = [
         "y**2",
         "Your S measures the averages' distance from zero. Subtract their mean before squaring.",
     ),
+    _TOWARD_ZERO,
     Mistake(
-        "mean left out of the estimate",
-        "B * y.mean() + ",
-        "",
-        "Your estimates are pulled toward zero. What does the weight B multiply?",
+        "k for k − 3",
+        "(k - 3)",
+        "k",
+        "Your B amounts to V over the mean squared deviation. Stein's constant is smaller than k.",
+    ),
+    Mistake(
+        "sample variance for S",
+        "np.sum((y - y.mean()) ** 2)",
+        "y.var(ddof=1)",
+        "Your S is the sample variance, which is k − 1 times too small.",
+    ),
+    Mistake(
+        "floor for cap",
+        "min(1,",
+        "max(1,",
+        "Your B is never below 1. A cap should keep it from going above.",
+    ),
+    Mistake(
+        "complete pooling",
+        "min(1, (k - 3) * V / S)",
+        "1",
+        "Every estimate of yours is the mean, however widely the averages spread. "
+        "Print your B: what should make it small?",
+    ),
+    Mistake(
+        "no shrinking",
+        "min(1, (k - 3) * V / S)",
+        "0",
+        "Your averages come back unchanged. Print your B: is it 0, or is it never used?",
     ),
 ]
 
@@ -108,6 +141,14 @@ EXERCISES: list[Exercise] = [
                 lambda: 0.3 * 0.35,
                 "You shrank toward zero. The target is the group's mean.",
             ),
+            "move for estimate": (
+                lambda: 0.7 * (0.35 - 0.25),
+                "That is how far he moves. Where does he end up?",
+            ),
+            "mean left out": (
+                lambda: 0.7 * 0.35,
+                "That is 70% of his average. B is a share of his gap from the group's mean.",
+            ),
         },
     ),
     Code(
@@ -140,6 +181,9 @@ EXERCISES: list[Exercise] = [
             "no shrinking": (rng.normal(size=5), rng.normal(size=5), 0.0),
             "complete shrinking": (rng.normal(9, 1, 12), rng.normal(8, 1, 12), 1.0),
         },
+        examples={
+            "the averages 0, 4 and 20": (np.array([0.0, 4, 20]), np.array([3.0, 8, 18]), 0.25),
+        },
         mistakes=[
             _STEIN_MISTAKES[0],
             Mistake("mean for sum", "np.sum", "np.mean", "That is the mean error. SSE is a total."),
@@ -148,6 +192,19 @@ EXERCISES: list[Exercise] = [
                 "y.mean()",
                 "later.mean()",
                 "You shrank toward the later mean, which was not known at the time.",
+            ),
+            _TOWARD_ZERO,
+            Mistake(
+                "squaring the sum",
+                "np.sum((estimate - later) ** 2)",
+                "np.sum(estimate - later) ** 2",
+                "You added the errors before squaring, so misses on opposite sides cancel.",
+            ),
+            Mistake(
+                "scoring against the data",
+                "estimate - later",
+                "estimate - y",
+                "You measured how far the averages moved, not how well they predict.",
             ),
         ],
     ),
@@ -181,6 +238,14 @@ EXERCISES: list[Exercise] = [
                 lambda: 4 / 6,
                 "You took the variance between the averages for V. V is each one's own noise.",
             ),
+            "k − 1 for k − 3": (
+                lambda: 6 * 9 / 76,
+                "That compares V with the ordinary sample variance. Stein's constant is smaller.",
+            ),
+            "V divided by k": (
+                lambda: 4 * (9 / 7) / 76,
+                "Did you divide by the number of averages? A standard error needs only squaring.",
+            ),
         },
     ),
     Code(
@@ -208,6 +273,7 @@ EXERCISES: list[Exercise] = [
         examples={
             "the averages 2, 4, 6 and 12": (np.array([2.0, 4, 6, 12]), 14.0),
             "four averages that are closer than luck predicts": (np.array([4.0, 5, 5, 6]), 4.0),
+            "the averages 4, 5, 7, 8 and 11": (np.array([4.0, 5, 7, 8, 11]), 3.0),
         },
         mistakes=_STEIN_MISTAKES,
     ),
@@ -232,7 +298,7 @@ EXERCISES: list[Exercise] = [
             Option("The expected total squared error is lower.", "In total, and on average."),
             Option(
                 "Nothing, unless the true means are close together.",
-                "Closeness sets how much you gain. Did the gain ever turn into a loss?",
+                "Closeness sets how much you gain. Did the average gain ever turn into a loss?",
                 "needs similar means",
             ),
         ],
@@ -276,6 +342,14 @@ EXERCISES: list[Exercise] = [
             "a target for each group": (rng.normal(0, 5, 9), 2.0, rng.normal(size=9)),
             "averages very near the target": (rng.uniform(-0.1, 0.1, 6), 1.0, 0.0),
         },
+        examples={
+            "four averages and a target of 10": (np.array([8.0, 10, 12, 14]), 3.0, 10.0),
+            "averages nearer the target than luck predicts": (
+                np.array([9.0, 10, 10, 12]),
+                5.0,
+                10.0,
+            ),
+        },
         mistakes=[
             Mistake(
                 "k − 3 toward a fixed target",
@@ -290,6 +364,18 @@ EXERCISES: list[Exercise] = [
                 "S must measure distance from whatever you shrink toward.",
             ),
             Mistake("k − 1 toward a fixed target", "k - 2", "k - 1", "Now it shrinks too much."),
+            Mistake(
+                "no cap on B",
+                "min(1, (k - 2) * V / S)",
+                "(k - 2) * V / S",
+                "Averages near the target now shoot past it. How large can B get?",
+            ),
+            Mistake(
+                "mean for target",
+                "B * target",
+                "B * y.mean()",
+                "Your estimates move toward their own mean, not toward the target.",
+            ),
         ],
     ),
     Written(
@@ -358,6 +444,18 @@ EXERCISES: list[Exercise] = [
             "a moderate spread": (np.linspace(-1, 1, 10), rng.uniform(0.2, 0.3), *rng.spawn(1)),
             "a wide spread": (np.linspace(0, 30, 6), 9.0, *rng.spawn(1)),
         },
+        examples={
+            "true means of 4 and 6": (
+                np.array([4.0, 4, 4, 6, 6, 6]),
+                4.0,
+                np.random.default_rng(1),
+            ),
+            "true means from 0 to 10": (
+                np.array([0.0, 2, 4, 6, 8, 10]),
+                4.0,
+                np.random.default_rng(1),
+            ),
+        },
         mistakes=[
             Mistake(
                 "variance for standard deviation",
@@ -376,6 +474,30 @@ EXERCISES: list[Exercise] = [
                 "estimate - theta",
                 "estimate - y",
                 "You measured how far the estimates moved, not how far they are from the truth.",
+            ),
+            Mistake(
+                "one mean for every set",
+                "y.mean(axis=1, keepdims=True)",
+                "y.mean()",
+                "You shrink every set toward the same centre. Each has a mean of its own.",
+            ),
+            Mistake(
+                "one S for every set",
+                "** 2, axis=1, keepdims=True)",
+                "** 2)",
+                "Your estimates hardly move from the averages. Does each set have its own S?",
+            ),
+            Mistake(
+                "k left out of the ratio",
+                "np.mean((estimate - theta) ** 2)",
+                "k * np.mean((estimate - theta) ** 2)",
+                "Your ratio is k times too large. What is the classical risk of all the groups?",
+            ),
+            Mistake(
+                "V left out of the ratio",
+                "** 2) / V",
+                "** 2)",
+                "Your ratio is V times too large. What is the classical risk of one group?",
             ),
         ],
     ),
@@ -414,6 +536,18 @@ EXERCISES: list[Exercise] = [
             "41 unrelated results": (rng.normal(size=41), rng.normal(size=41), 0.5),
             "early averages that were exactly right": (*[rng.normal(size=7)] * 2, 1.0),
         },
+        examples={
+            "the averages 40, 50, 80 and 110": (
+                np.array([40.0, 50, 80, 110]),
+                np.array([42.0, 40, 70, 130]),
+                1500.0,
+            ),
+            "averages on which Stein's rule and shrink's other methods disagree": (
+                np.array([0.0, 4, 16, 20]),
+                np.array([2.0, 5, 14, 18]),
+                136.0,
+            ),
+        },
         mistakes=[
             Mistake(
                 "counting winners", ") > abs", ") < abs", "You counted the groups that gained."
@@ -423,6 +557,12 @@ EXERCISES: list[Exercise] = [
                 "abs(",
                 "(",
                 "You compared signed errors, so a large miss on the low side counts as good.",
+            ),
+            Mistake(
+                "share for count",
+                "np.sum",
+                "np.mean",
+                "That is the share of the groups that lose. Return how many they are.",
             ),
         ],
     ),
@@ -497,6 +637,10 @@ EXERCISES: list[Exercise] = [
             "a newcomer below the rest": (rng.normal(size=9), 2.0, -6.0),
             "a newcomer very far away": (rng.normal(size=5), 0.5, 1000.0),
         },
+        examples={
+            "a newcomer of 11 beside 4, 5, 7 and 8": (np.array([4.0, 5, 7, 8]), 9.0, 11.0),
+            "a newcomer of 1 beside 4, 5, 7 and 8": (np.array([4.0, 5, 7, 8]), 9.0, 1.0),
+        },
         mistakes=[
             Mistake(
                 "variance for standard error",
@@ -505,6 +649,24 @@ EXERCISES: list[Exercise] = [
                 "You divided by the variance. A move is in the data's units, and V is squared.",
             ),
             Mistake("signed move", "abs(", "(", "A newcomer above the rest gives a negative move."),
+            Mistake(
+                "signed move, reversed",
+                "abs(estimate[-1] - extra)",
+                "(extra - estimate[-1])",
+                "A newcomer below the rest gives a negative move.",
+            ),
+            Mistake(
+                "move in the data's units",
+                " / np.sqrt(V)",
+                "",
+                "Your move is in the data's own units. How many standard errors is that?",
+            ),
+            Mistake(
+                "default method",
+                ', method="stein"',
+                "",
+                "Those numbers come from shrink's default method. Ask for Stein's rule by name.",
+            ),
         ],
     ),
 ]

@@ -28,6 +28,14 @@ EXERCISES: list[Exercise] = [
                 lambda: 0.75 * 12 + 0.25**2 * 10,
                 "Multiplying by a constant multiplies a variance by its square.",
             ),
+            "unsquared bias factor": (
+                lambda: 0.75**2 * 12 + 0.25 * 10,
+                "The variance is right. Squaring the bias squares B as well as θ.",
+            ),
+            "one group's noise": (
+                lambda: 0.75**2 * 3 + 0.25**2 * 10,
+                "That has the variance of only one group. Each of the four brings its own.",
+            ),
         },
     ),
     Code(
@@ -62,13 +70,39 @@ EXERCISES: list[Exercise] = [
             "a target of 100": (rng.normal(100, 4, 30), 11.0, 100.0),
             "a perfect target": (np.full(3, 2.0), 4.0, 2.0),
         },
+        examples={
+            "the true means 8, 12 and 14": (np.array([8.0, 12, 14]), 2.0, 10.0),
+        },
         mistakes=[
-            Mistake("B for 1 − B", "B = noise /", "B = signal /", "Your B is the share kept."),
+            Mistake(
+                "B for 1 − B",
+                "B = noise /",
+                "B = signal /",
+                "Your B is the share kept, not the share given up.",
+            ),
             Mistake(
                 "S about the wrong centre", "theta - target", "theta", "You forgot the target."
             ),
             Mistake(
                 "one group's noise", "len(theta) * V", "V", "Every group brings its own noise."
+            ),
+            Mistake(
+                "mean for target",
+                "theta - target",
+                "theta - theta.mean()",
+                "You measured the true means from their own mean, not from the target.",
+            ),
+            Mistake(
+                "bias left out",
+                "(1 - B) * noise",
+                "(1 - B) ** 2 * noise",
+                "Your risk is the variance alone. Shrinking also brings a bias.",
+            ),
+            Mistake(
+                "risk of one group",
+                "(1 - B) * noise",
+                "(1 - B) * V",
+                "Your risk is an average over the groups. Return the total.",
             ),
         ],
     ),
@@ -100,6 +134,13 @@ EXERCISES: list[Exercise] = [
             "ten means": (np.full(10, rng.uniform(8, 10)), 9.0, *rng.spawn(1)),
             "fifty means": (np.full(50, 1.0), 0.1, *rng.spawn(1)),
         },
+        examples={
+            "true means of ±2": (
+                np.array([2.0, -2, 2, 2]),
+                4.0,
+                np.random.default_rng(1),
+            ),
+        },
         mistakes=[
             Mistake(
                 "variance for standard deviation",
@@ -108,6 +149,12 @@ EXERCISES: list[Exercise] = [
                 "rng.normal takes a standard deviation, and you gave it a variance.",
             ),
             Mistake("counting the short ones", ") > np", ") < np", "You counted the short ones."),
+            Mistake(
+                "groups for vectors",
+                "np.sum(y**2, axis=1) > np.sum(theta**2)",
+                "y**2 > theta**2",
+                "You compared the groups one at a time. A vector's length combines them all.",
+            ),
         ],
     ),
     Code(
@@ -138,6 +185,9 @@ EXERCISES: list[Exercise] = [
             "a negative true mean": (rng.uniform(-3, -1), 0.5),
             "a large variance": (1.0, rng.uniform(5, 9)),
         },
+        examples={
+            "θ = 3 and V = 2": (3.0, 2.0),
+        },
         mistakes=[
             Mistake(
                 "lemma without V", "V * 3", "3", "The lemma has a factor in front of the slope."
@@ -146,7 +196,31 @@ EXERCISES: list[Exercise] = [
                 "slope at the mean",
                 "(theta**2 + V)",
                 "theta**2",
-                "You took the slope at θ. The lemma wants the slope's average.",
+                "That is the slope at θ, as if the mean of y² were θ². You need its average.",
+            ),
+            Mistake(
+                "mean left out of E[y²]",
+                "(theta**2 + V)",
+                "V",
+                "Your result ignores θ. The mean of y² is its variance only when θ is 0.",
+            ),
+            Mistake(
+                "standard deviation for variance",
+                "V * 3",
+                "np.sqrt(V) * 3",
+                "The factor in front of your slope is a standard deviation. Check the lemma.",
+            ),
+            Mistake(
+                "g for its slope",
+                "3 * (theta**2 + V)",
+                "(theta**3 + 3 * theta * V)",
+                "You averaged g itself. The lemma averages its slope.",
+            ),
+            Mistake(
+                "slope taken as constant",
+                " * (theta**2 + V)",
+                "",
+                "Your result is 3V whatever θ is. What is the slope of y³, and what is its mean?",
             ),
         ],
     ),
@@ -202,16 +276,39 @@ EXERCISES: list[Exercise] = [
             "averages near zero": (rng.uniform(-0.5, 0.5, 8), 1.5),
             "three averages near zero": (rng.uniform(-0.5, 0.5, 3), 4.0),
         },
+        examples={
+            "averages that just bring the cap into play": (np.array([2.0, -2, 1, 1, 0]), 4.0),
+            "averages that just leave the cap idle": (np.array([3.0, -2, 1, 1, 0]), 4.0),
+        },
         mistakes=[
             Mistake(
                 "slopes left out", "S - k * V", "S + k * V", "One of the three terms is missing."
             ),
-            Mistake("slopes counted once", "S - k * V", "S", "The slopes come from a cross term."),
+            Mistake(
+                "slopes counted once",
+                "S - k * V",
+                "S",
+                "You return S alone when the cap acts, as if the slopes just cancelled kV. "
+                "They come from a cross term, so what multiplies them?",
+            ),
             Mistake(
                 "risk estimate floored",
                 "S - k * V",
                 "0.0",
-                "Flooring it at zero is sensible, but it is then no longer unbiased.",
+                "You return 0 whenever the cap acts. No risk is negative, but an unbiased "
+                "estimate of one may have to be.",
+            ),
+            Mistake(
+                "slopes without V",
+                "S - k * V",
+                "S + k * V - 2 * k",
+                "Your terms are not all in the same units. What multiplies the sum of the slopes?",
+            ),
+            Mistake(
+                "sign of the capped branch",
+                "S - k * V",
+                "k * V - S",
+                "Where the cap acts, your sign is wrong. An unbiased estimate may be negative.",
             ),
         ],
     ),
@@ -276,9 +373,32 @@ EXERCISES: list[Exercise] = [
             "three means": (rng.uniform(1, 2, 3), 2.0),
             "widely spread means": (rng.uniform(-3, 3, 20), 0.8),
         },
+        examples={
+            "four true means of zero": (np.zeros(4), 3.0),
+            "a Poisson mean of 1": (np.array([2.0, -2, 0, 0, 0]), 4.0),
+        },
         mistakes=[
             Mistake("Poisson mean not halved", "(2 * V)", "V", "Check the mean of the Poisson."),
             Mistake("risk in units of V", "return V * ", "return ", "Your risk is in units of V."),
+            Mistake(
+                "V in the numerator",
+                "(2 * V)",
+                "2 * V",
+                "Your Poisson mean grows with V. Python reads a / 2 * V as (a / 2) * V.",
+            ),
+            Mistake(
+                "J for 2J",
+                "2 * j",
+                "j",
+                "Check the denominator of each term. How much should it grow from one to the next?",
+            ),
+            Mistake(
+                "J at its mean",
+                "2 * j",
+                "2 * m",
+                "You put the Poisson's mean in place of J. The mean of a reciprocal is "
+                "not the reciprocal of the mean.",
+            ),
         ],
     ),
     Code(
@@ -314,6 +434,10 @@ EXERCISES: list[Exercise] = [
             "five groups": (5, 2.5, *rng.spawn(1)),
             "a group very far away": (10, 60.0, *rng.spawn(1)),
         },
+        examples={
+            "six groups, and the first at 1": (6, 1.0, np.random.default_rng(1)),
+            "four groups, and the first at 0.5": (4, 0.5, np.random.default_rng(1)),
+        },
         mistakes=[
             Mistake(
                 "all groups for one",
@@ -326,6 +450,13 @@ EXERCISES: list[Exercise] = [
                 "- apart) ** 2",
                 "- y[:, 0]) ** 2",
                 "You measured how far the estimate moved, not how far it is from the truth.",
+            ),
+            Mistake(
+                "mean for target",
+                " target=0,",
+                "",
+                "Your numbers fit a rule that pays for estimating a mean. Is your target zero, "
+                "and is your constant the one for a fixed target?",
             ),
         ],
     ),
