@@ -18,7 +18,8 @@ from course_lib.classroom.roster import Roster, Student
 from course_lib.exercises import Exercise, Verdict
 from course_lib.exercises.questions import Range
 
-FORMAT = 1
+#: In format 1, an exercise's small examples did not count toward its marks.
+FORMAT = 2
 RECORD = Path("key", "assignment.json")
 #: Stands for the whole class, whose sample is in the key and in handouts made with no roster.
 EVERYONE = ""
@@ -38,6 +39,7 @@ class Assignment:
     points: dict[str, dict[str, int]]
     roster: Roster | None
     dealt: dict[str, dict[str, Dealt]]
+    format: int = FORMAT
 
     @cached_property
     def exercises(self) -> dict[str, list[Exercise]]:
@@ -62,14 +64,7 @@ class Assignment:
 
     def record(self) -> str:
         fields = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        fields["dealt"] = {
-            student: {
-                name: (given, [(a, b, (v.status, v.message, v.mistake)) for a, b, v in ranges])
-                for name, (given, ranges) in problems.items()
-            }
-            for student, problems in self.dealt.items()
-        }
-        return json.dumps({"format": FORMAT, **fields}, ensure_ascii=False)
+        return json.dumps(fields, ensure_ascii=False)
 
 
 def choose(names: Sequence[str]) -> dict[str, list[Exercise]]:
@@ -131,6 +126,6 @@ def load(folder: Path) -> Assignment:
             }
             for student, problems in stored["dealt"].items()
         }
-        return Assignment(stored["secret"], stored["points"], roster, dealt)
+        return Assignment(stored["secret"], stored["points"], roster, dealt, stored["format"])
     except (json.JSONDecodeError, KeyError, TypeError) as error:
         raise ValueError(f"{path} is damaged ({error}). Restore it from a copy.") from None

@@ -98,7 +98,8 @@ class Paper:
         if "missing" in reply:
             return Verdict("error", f"After the notebook ran, {exercise.variable} did not exist.")
         if isinstance(exercise, Code):
-            return exercise.judge(self._trials(exercise), reply["outcomes"], for_marks=True)
+            trials, cases_only = self._trials(exercise), self.assignment.format == 1
+            return exercise.judge(trials, reply["outcomes"], cases_only=cases_only)
         if isinstance(exercise, Problem):
             ranges = self.assignment.dealt_to(self.student)[exercise.name].ranges
             return judge_number(reply["answer"], ranges)

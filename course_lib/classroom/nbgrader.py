@@ -40,13 +40,11 @@ def _test(assignment: Assignment, exercise: Exercise) -> str:
             "from course_lib.exercises.questions import read_number\n"
             f"assert {low} <= read_number({exercise.variable}) <= {high}"
         )
-    seed = (
-        f", {assignment.rng(exercise.name).integers(2**31)}" if isinstance(exercise, Code) else ""
-    )
-    return (
-        "from course_lib.exercises import find\n"
-        f'verdict = find("{exercise.name}").check({exercise.variable}{seed})\n'
-        'assert verdict.status == "right", verdict'
+    seeds = ["", f", {assignment.rng(exercise.name).integers(2**31)}"]
+    return "from course_lib.exercises import find" + "".join(
+        f'\nverdict = find("{exercise.name}").check({exercise.variable}{seed})'
+        '\nassert verdict.status == "right", verdict'
+        for seed in (seeds if isinstance(exercise, Code) else seeds[:1])
     )
 
 

@@ -26,8 +26,8 @@ class Code(Exercise):
     the starter is instead the solution with the mistake of that name in it. A random generator
     among the arguments marks a simulation, which needs a ``tolerance`` to cover its luck.
 
-    ``cases`` decide marks, so they must not change. ``examples`` are further trials, small enough
-    to work by hand: they are what a student is shown, and they tell one mistake from another.
+    ``cases`` are drawn afresh for marking. ``examples`` are further trials, small enough to work
+    by hand: they are what a student is shown, and they tell one mistake from another.
     """
 
     solution: str
@@ -89,12 +89,12 @@ class Code(Exercise):
         return {**self.examples, **self.cases(rng)}
 
     def check(self, answer: Any, seed: int | None = None) -> Verdict:
-        """A ``seed`` is for whoever gives marks, and draws inputs that the student has not seen."""
+        """With a ``seed``, only cases count, and they are ones that the student has not seen."""
         trials = self.trials(np.random.default_rng(seed or 0))
         outcomes = [call(answer, arguments) for arguments in trials.values()]
-        return self.judge(trials, outcomes, for_marks=seed is not None)
+        return self.judge(trials, outcomes, cases_only=seed is not None)
 
-    def judge(self, trials: Cases, outcomes: Sequence[Outcome], *, for_marks: bool) -> Verdict:
+    def judge(self, trials: Cases, outcomes: Sequence[Outcome], *, cases_only: bool) -> Verdict:
         """Compare what a function did on ``trials`` with the solution, and explain any failure."""
         if all("blank" in outcome for outcome in outcomes):
             return BLANK
@@ -104,7 +104,7 @@ class Code(Exercise):
         wanted = {name: call(solution, with_other_luck(trials[name])) for name in trials}
         by_size = sorted(trials, key=lambda name: evidence.size(trials[name]))
         failed = [name for name in by_size if not same(got[name], wanted[name], self.tolerance)]
-        counted = set(trials) - set(self.examples if for_marks else ())
+        counted = set(trials) - set(self.examples if cases_only else ())
         if counted.isdisjoint(failed):
             return Verdict("right", f"{self.variable} passed all {len(counted)} trials.")
 

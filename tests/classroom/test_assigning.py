@@ -80,5 +80,5 @@ def test_mistakes_are_refused_and_nothing_is_lost(stein):
     before = key.read_text()
     assert "not empty" in stein("assign", "intervals", "--out", "hw", fails=True)
     assert key.read_text() == before
-    key.write_text(before.replace('"format": 1', '"format": 2'))
+    key.write_text(before.replace('"format": 2', '"format": 3'))
     assert "newer release" in stein("grade", "hw", "hw", "--out", "g.csv", fails=True)

@@ -194,6 +194,16 @@ def test_an_assignment_stored_in_format_1_still_grades(stein):
     assert {name: row["score"] for name, row in rows().items()} == {"s1": "8.5", "s2": "0"}
 
 
+@pytest.mark.parametrize(("version", "score"), [(1, "2"), (assignment.FORMAT, "0")])
+def test_examples_count_toward_marks_except_in_format_1(stein, version, score):
+    stein("assign", "stein-rule", "--out", "hw")
+    record = Path("hw", assignment.RECORD)
+    record.write_text(json.dumps(json.loads(record.read_bytes()) | {"format": version}))
+    hand_in("a.ipynb", solved(stein_rule=RULE.replace("k = len(y)", "k = len(y) + (V == 14)")))
+    stein("grade", "hw", "in", "--out", "g.csv")
+    assert rows()["a"]["score"] == score
+
+
 def test_nbgrader_gives_the_same_scores(tmp_path):
     (_, ours), (_, theirs) = compare(tmp_path, students=4)
     assert ours == theirs

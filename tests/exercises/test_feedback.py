@@ -86,7 +86,7 @@ def test_the_example_is_the_simplest_that_fails_and_the_picture_draws_it():
     assert "<img" in verdict._repr_html_()
 
 
-def test_examples_decide_practice_but_not_marks():
+def test_with_a_seed_only_the_cases_count():
     right = edited("stein-rule")
 
     def wrong_on_an_example(y, V):
