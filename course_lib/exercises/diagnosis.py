@@ -133,5 +133,5 @@ class Diagnosis:
             if not same(got, outcome, 2 * self.tolerance):
                 return False
             runs.append(flat(outcome["value"]))
-        luck = 2.5 * np.ptp(runs, axis=0).max() + 1e-9
+        luck = 2.5 * np.nan_to_num(np.ptp(runs, axis=0)).max() + 1e-9
         return bool(within(flat(got["value"]), np.mean(runs, axis=0), luck).all())

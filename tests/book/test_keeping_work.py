@@ -158,7 +158,7 @@ def test_what_is_not_a_backup_is_refused_by_name(visit):
 
 
 def test_work_can_be_backed_up_from_a_browser_that_stores_nothing(visit):
-    refuse = "Storage.prototype.setItem = () => { throw new Error('The quota is full.') }"
+    refuse = "Storage.prototype.setItem = (key) => { if (/^stein/.test(key)) throw new Error() }"
     page = visit(FIRST, before=lambda page: page.add_init_script(refuse))
     answer(page.locator("#stein-b-by-hand"), "0.4")
     expect(page.locator("#stein-b-by-hand .unstored")).to_be_visible()

@@ -63,6 +63,7 @@ WRONG = {
         ("B * mu + ", "", ""),
     ],
     "luck-of-the-leaders": [
+        ("rng.normal(theta, np.sqrt(V))", "theta", "selecting on the truth"),
         ("y > cutoff", "abs(y) > cutoff", ""),
         ("theta[kept]", "theta", "averages unrelated to the truth"),
         ("theta[kept]", "theta[theta > cutoff]", ""),
