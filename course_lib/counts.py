@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course_lib.design import Design, design
 from course_lib.fit import Fit
-from course_lib.inputs import Observed, design, layout_of
+from course_lib.inputs import Observed, layout_of
 from course_lib.labels import Layout, numbers
 from course_lib.models.conjugate import MERGE_FROM, Conjugate
 from course_lib.models.count_spread import NODES
@@ -119,20 +120,20 @@ def shrink_rates(
     return _fit(layout, x, n, X, unit, binomial=False)
 
 
-def _fit(layout: Layout, x: Array, n: Array, X: Array, unit: Array, *, binomial: bool) -> Fit:
-    sets, k = x.shape
+def _fit(layout: Layout, x: Array, n: Array, plan: Design, unit: Array, *, binomial: bool) -> Fit:
+    (sets, k), X = x.shape, plan.X
     if k >= MERGE_FROM:
         cuts = [slice(i, i + 1) for i in range(sets)]
     else:
         cuts = list(blocks(sets, 4 * NODES * max(k, len(X) ** 2)))
     parts = [(s, Conjugate(x[s], n[s] * unit[s], X, binomial=binomial)) for s in cuts]
-    observed = Observed(layout, x / n, np.zeros_like(unit), unit)
+    observed = Observed(layout, x / n, np.zeros_like(unit), unit, plan)
     return Fit("beta-binomial" if binomial else "gamma-Poisson", observed, parts)
 
 
 def _read(
     name: str, counts: Any, size_name: str, sizes: Any, covariates: Any
-) -> tuple[Layout, Array, Array, Array]:
+) -> tuple[Layout, Array, Array, Design]:
     x = numbers(name, counts)
     if x.ndim == 0 or x.size == 0:
         raise ValueError(f"{name} needs one count for each group, and at least 4 groups.")

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from course_lib.inputs import Observed, tail_of
 from course_lib.models.groups import Array
+from course_lib.models.population import Population
 from course_lib.text_table import rounded, text_table
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ class Model(Protocol):
     def prior_mean(self) -> Array: ...
     @property
     def prior_variance(self) -> Array: ...
+    @property
+    def population(self) -> Population: ...
     def interval(self, tail: float, extra_variance: Array) -> Array:
         """The lower and upper ends, stacked, that leave out ``tail`` on each side."""
 
@@ -38,6 +41,14 @@ class Model(Protocol):
 class Interval(NamedTuple):
     """The two ends of each group's interval."""
 
+    low: Any
+    high: Any
+
+
+class Prediction(NamedTuple):
+    """A best guess, and the two ends of its interval."""
+
+    estimate: Any
     low: Any
     high: Any
 
@@ -131,12 +142,62 @@ class Fit:
         columns |= ends | {"shrinkage": self.shrinkage}
         return {name: np.ravel(values) for name, values in columns.items()}
 
+    def population(self, level: float = 0.95) -> pd.DataFrame:
+        r"""What the groups share, each with its ``estimate``, ``low`` and ``high``.
+
+        The row ``mean`` is :math:`\mu`, at the groups' average covariates. The row ``spread`` is
+        :math:`\sqrt A`; for :func:`~course_lib.shrink`, its interval is the exact one that
+        meta-analysts call Q-profile. With covariates, rows for the ``intercept`` and for each
+        slope follow. A known ``target`` leaves only the spread.
+        """
+        import pandas as pd
+
+        tail, design = tail_of(level), self._data.design
+        population, unit = self._population("population()"), self._data.unit.item()
+        rows = [("spread", unit * np.sqrt(population.variance(tail)))]
+        if len(design.X):
+            mean = population.mean(design.rows(design.average), tail)[:, 0]
+            rows.insert(0, ("mean", self._data.origin.item() + unit * mean))
+        names, values = zip(*rows, *self._coefficients(tail), strict=True)
+        return pd.DataFrame(values, list(names), list(Prediction._fields))
+
+    def _coefficients(self, tail: float) -> list[tuple[Any, Array]]:
+        """Each one's name, and its estimate and ends."""
+        design = self._data.design
+        if not design.names:
+            return []
+        x = np.vstack([design.rows(0 * design.average), design.per_unit])
+        values = self._data.unit.item() * self._population("population()").linear(x, tail).T
+        values[0] += self._data.origin.item()
+        return list(zip(["intercept", *design.names], values, strict=True))
+
+    def new_group(self, covariates: Any = None, level: float = 0.95) -> Prediction:
+        r"""Predict the true value :math:`\theta` of a group that has no data yet.
+
+        ``covariates`` is a dictionary of its values, or a table with a row for each new group.
+        By default it has the groups' average covariates.
+        """
+        design, origin = self._data.design, self._data.origin
+        population = self._population("new_group()")
+        if np.ptp(origin):
+            raise ValueError("Each group had its own target, so a new group's is not known.")
+        found = population.new_group(design.rows(design.read(covariates)), tail_of(level))
+        found = origin.item(0) + self._data.unit.item() * found
+        return Prediction(*(found[:, 0].tolist() if found.shape[1] == 1 else found))
+
+    def _population(self, asking: str) -> Population:
+        self._require_one_set(asking)
+        return self._parts[0][1].population
+
+    def _require_one_set(self, asking: str) -> None:
+        if len(self._data.layout.shape) > 1:
+            raise ValueError(f"{asking} is for one data set. Fit one row of y, and ask that.")
+
     def plot(self, level: float = 0.95, *, ax: Axes | None = None) -> Axes:
         """Draw each group's average, estimate and interval, and return the matplotlib axes."""
         from course_lib.plots import forest
 
-        if len(self._data.layout.shape) > 1:
-            raise ValueError("plot() draws one data set. Fit one row of y, and plot that.")
+        self._require_one_set("plot()")
         return forest(self.table(level), level, ax)
 
     def __repr__(self) -> str:

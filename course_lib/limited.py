@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from course_lib.fit import Fit, Model
 from course_lib.inputs import noise_given, require_positive
 from course_lib.models.groups import Array
+from course_lib.models.population import Population
 from course_lib.models.translation import require_limit
 
 
@@ -93,6 +94,10 @@ class _Limited:
     @property
     def prior_variance(self) -> Array:
         return self.free.prior_variance
+
+    @property
+    def population(self) -> Population:
+        return self.free.population
 
     def interval(self, tail: float, extra_variance: Array) -> Array:
         low, high = self.free.interval(tail, extra_variance)

@@ -38,7 +38,7 @@ class SampledFit(Fit):
         """
         if name not in self._draws.values:
             raise ValueError(f"name is {name!r}. Choose from {', '.join(self._draws.values)}.")
-        values, (layout, _, origin, unit) = self._draws.values[name].swapaxes(0, 1), self._data
+        values, (layout, _, origin, unit, _) = self._draws.values[name].swapaxes(0, 1), self._data
         values = values * unit * unit if name in _VARIANCES else origin + unit * values
         nested_mu = name == "mu" and "A0" in self._draws.values
         last = () if name in _ONE_FOR_EACH_SET and not nested_mu else values.shape[-1:]

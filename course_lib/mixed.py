@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course_lib.design import design
 from course_lib.fit import Fit
-from course_lib.inputs import Observed, design
+from course_lib.inputs import Observed
 from course_lib.labels import Layout, is_pandas
 from course_lib.models.groups import Array
 from course_lib.models.random_intercept import RandomIntercept, Rows, summarise
@@ -88,9 +89,8 @@ def mixed_model(
 
         index = pd.Index(names, name=getattr(groups, "name", None))
     origin = z[:1, None]
-    data = Observed(
-        Layout(names.shape, index), origin + unit * model.observed, origin, np.array([[unit]])
-    )
+    layout, observed = Layout(names.shape, index), origin + unit * model.observed
+    data = Observed(layout, observed, origin, np.array([[unit]]), design(layout, None))
     slopes = table.label(model.slopes * unit / x_unit, "slope")
     parts = [(slice(0, 1), model)]
     return MixedFit("reml", data, parts, names, slopes, model.noise_variance * unit**2)

@@ -2,6 +2,6 @@
 
 Read in this order: ``groups`` (the model), ``plug_in`` (estimate A, then treat it as known),
 ``likelihood`` (which values of A the data support) and ``posterior`` (average over them).
-Those, with ``peaks``, ``roots`` and ``standard_normal``, are all of ``shrink``. The rest serve
-one chapter each.
+Those, with ``moments``, ``peaks``, ``roots`` and ``standard_normal``, give ``shrink`` its
+estimates, and ``normal_population`` its overall mean and spread. The rest serve one chapter each.
 """

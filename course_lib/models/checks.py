@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.models.groups import Array, Groups
-from course_lib.models.plug_in import moment_root
+from course_lib.models.moments import moment_root
 
 MAX_VALUES = 20_000_000
 #: How many of the smallest standard error the data may span before floats run out.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from course_lib.models.groups import Array
+from course_lib.models.population import Coefficients
 from course_lib.models.roots import solve
 from course_lib.models.standard_normal import ndtr, ndtri
 
@@ -48,6 +49,12 @@ class Draws:
     def prior_variance(self) -> Array:
         return np.median(self.values["A"], axis=1)
 
+    @property
+    def population(self) -> "SampledPopulation":
+        if "A0" in self.values:
+            raise ValueError('Each parent has a population of its own. Use draws("mu") and so on.')
+        return SampledPopulation(self.values["mu"].ravel(), self.values["A"].ravel())
+
     def interval(self, tail: float, extra_variance: Array) -> Array:
         """Quantiles of the draws, blurred by normal noise where there is extra variance."""
         theta = np.sort(self.values["theta"].transpose(0, 2, 1).copy())
@@ -65,6 +72,26 @@ class Draws:
             ends[0][noisy] = mean + sd * _lower_quantile(tail, centres, noise)
             ends[1][noisy] = mean - sd * _lower_quantile(tail, -centres, noise)
         return ends
+
+
+class SampledPopulation(NamedTuple):
+    """Draws of μ and A. The samplers take no covariates, so every row of x is alike."""
+
+    mu: Array
+    A: Array
+
+    def linear(self, x: Array, tail: float) -> Array:
+        return np.append(self.mu.mean(), np.quantile(self.mu, [tail, 1 - tail]))[:, None]
+
+    mean = linear
+
+    def new_group(self, x: Array, tail: float) -> Array:
+        n = len(self.mu)
+        exact = Coefficients(np.full(n, 1 / n), self.mu[:, None], np.zeros((n, 1, 1)))
+        return exact.combination(np.ones((1, 1)), tail, self.A)
+
+    def variance(self, tail: float) -> Array:
+        return np.quantile(self.A, [0.5, tail, 1 - tail])
 
 
 def _lower_quantile(tail: float, centres: Array, noise: Array) -> Array:

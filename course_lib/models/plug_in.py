@@ -6,7 +6,10 @@ from statistics import NormalDist
 import numpy as np
 
 from course_lib.models.groups import Array, Groups, Regression, given_A
+from course_lib.models.moments import moment_root
+from course_lib.models.normal_population import NormalPopulation
 from course_lib.models.peaks import highest_peak
+from course_lib.models.population import Coefficients
 
 
 def everson_variance(
@@ -59,6 +62,12 @@ class PlugIn:
         half = -NormalDist().inv_cdf(tail) * np.sqrt(self.variance + extra_variance)
         return np.array([self.estimate - half, self.estimate + half])
 
+    @property
+    def population(self) -> NormalPopulation:
+        (beta,), (root,) = self._fit.coefficients()
+        (A,) = self.prior_variance
+        return NormalPopulation(self.groups, Coefficients(np.ones(1), beta, root), A, A.item())
+
 
 class Stein(PlugIn):
     """The positive-part James-Stein rule, B̂ = min(1, (k − 3)V/S), for equal variances."""
@@ -82,25 +91,6 @@ def first_guess(groups: Groups) -> Array:
     k = y.shape[1]
     excess = np.vecdot(y, y) - np.add.reduce(y, -1) ** 2 / k - np.add.reduce(V, -1)
     return np.maximum(excess / k, 0)[:, None]
-
-
-def moment_root(groups: Groups, df: Array | int, A: Array) -> Array:
-    """Solve Q(A) = df by Newton's method on 1/Q, from any starting A.
-
-    1/Q is rising and concave, so after its first step this climbs to the root and never past it.
-    """
-    for _ in range(200):  # a few steps suffice, unless rounding error keeps A jittering
-        Q, fall = _Q_and_its_fall(Regression(groups, A))
-        A, before = np.maximum(A + (Q - df) * Q / (df * fall + 1e-300), 0), A
-        if not np.count_nonzero(abs(A - before) > 3e-5 * (1 + A)):
-            break
-    return A
-
-
-def _Q_and_its_fall(fit: Regression) -> tuple[Array, Array]:
-    """Σ w r² and Σ w² r². This uses up ``fit``: for large k, fresh memory costs more than sums."""
-    weighted = np.multiply(fit.w, fit.residual, out=fit.w)
-    return np.vecdot(weighted, fit.residual), np.vecdot(weighted, weighted)
 
 
 class Reml(PlugIn):

@@ -11,6 +11,8 @@ import numpy as np
 
 from course_lib.models.groups import Array, GivenA, Groups, blocks, given_A
 from course_lib.models.likelihood import NEGLIGIBLE, deviance, regressions, scan
+from course_lib.models.normal_population import NormalPopulation
+from course_lib.models.population import Coefficients
 from course_lib.models.roots import solve
 from course_lib.models.standard_normal import ndtr, ndtri
 
@@ -91,6 +93,11 @@ class Posterior:
         fraction = np.array([np.interp(0.5, row, fractions) for row in cdf])
         left, right = cells.left[rows, cell], cells.right[rows, cell]
         return cells.A((left + fraction * (right - left))[:, None])
+
+    @property
+    def population(self) -> NormalPopulation:
+        coefficients = Coefficients(self.p[0], self._beta[0], self._root[0])
+        return NormalPopulation(self.groups, coefficients, self.A[0], self.prior_variance.item())
 
     def interval(self, tail: float, extra_variance: Array) -> Array:
         """The exact quantiles that leave out ``tail`` on each side."""
