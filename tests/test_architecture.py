@@ -20,9 +20,14 @@ MAY_IMPORT = {
     "classroom": {"exercises", "examples", "core", "models"},
     "cli": {"classroom", "core"},
 }
+# The one exception. These public functions check their input as the rest of the core does, but
+# students' notebooks import them from this path. So no model may import them.
+CORE_AMONG_MODELS = "course_lib.models.checks"
 
 
 def part(module):
+    if f"{module}.".startswith(f"{CORE_AMONG_MODELS}."):
+        return "core"
     name = module.split(".")[1] if "." in module else ""
     return name if name in MAY_IMPORT else "core"
 

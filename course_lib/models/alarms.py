@@ -1,0 +1,147 @@
+"""Tests of the two-level normal model: for outliers, a trend with size, and any spread at all.
+
+Each refits the regression. Arrays have a row for each data set and a column for each group.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from course_lib.models.groups import Array, Groups, Regression
+from course_lib.models.moments import moment_root
+from course_lib.models.standard_normal import ndtri
+
+#: How many groups an outlier test may set aside, so that they cannot hide one another.
+MAX_SUSPECTS = 5
+#: A variance so large that its group has no say in a fit.
+_IGNORED = 1e100
+
+
+def set_aside(
+    z: Array, refit: Callable[[Array], tuple[Array, Array]], df: int, chance: float
+) -> tuple[Array, Array]:
+    """Leave out the group with the largest |z|, judge every group against the rest, and repeat.
+
+    ``refit(kept)`` gives each group's z, and its p-value multiplied by the number of groups.
+    """
+    kept = np.ones(z.shape, dtype=bool)
+    suspects = min(MAX_SUSPECTS, max(1, (df + 1) // 8))
+    chosen = z, np.ones(z.shape)
+    for step in range(suspects):
+        worst = np.where(kept, abs(z), -1).argmax(-1, keepdims=True)
+        np.put_along_axis(kept, worst, False, axis=-1)
+        z, p = refit(kept)
+        own = np.take_along_axis(p, worst, axis=-1)
+        # Trimming makes the rest look tight. So later suspects must meet a stricter standard,
+        # and no group that was kept counts as stranger than the last to go.
+        accept = (step == 0) | (own < chance / suspects**2)
+        p = np.where(kept, np.maximum(p, own), p)
+        chosen = np.where(accept, z, chosen[0]), np.where(accept, p, chosen[1])
+    return chosen
+
+
+def outliers(
+    groups: Groups, A: Array, chance: float, noise_df: Array | float = np.inf
+) -> tuple[Array, Array]:
+    """z = (y − μ̂)/√(V + Â + Var μ̂) from a fit to the other groups, and k times its p-value.
+
+    ``A`` picks the first suspect. ``noise_df`` is the degrees of freedom behind each V.
+    """
+    y, V, X = groups
+    k = y.shape[-1]
+    tail, guess = chance / k, np.zeros((len(y), 2))
+
+    def refit(kept: Array) -> tuple[Array, Array]:
+        rest = Groups(y, np.where(kept, V, _IGNORED), X)
+        df = int(kept[0].sum()) - len(X)
+        guess[:] = _A_and_its_limit(rest, df, tail, guess)
+        residual, variance = _residuals(rest, V, guess, kept)
+        z, p = residual[:, 0] / np.sqrt(variance[:, 0]), np.ones(y.shape)
+        far = abs(z) > -ndtri(0.5 / k)  # for the others, k times the p-value is over 1
+        usual, high = variance[:, 0][far], variance[:, 1][far]
+        own_df = np.broadcast_to(noise_df, y.shape)[far]
+        t_df = _with_noise(_matching_df(high / usual, df, tail), own_df, V[far] / usual, tail)
+        p[far] = np.minimum(1, k * _two_sided(z[far], t_df))
+        return z, p
+
+    residual, variance = _residuals(groups, V, A, np.ones(y.shape, dtype=bool))
+    return set_aside((residual / np.sqrt(variance))[:, 0], refit, groups.df, chance)
+
+
+def trend(groups: Groups, x: Array, A: Array) -> tuple[Array, Array, Array]:
+    """The slope on x and its z at the given A, and a p-value that allows for estimating A.
+
+    Where x is constant, or the covariates already account for it, these are 0, 0 and 1.
+    """
+    y, V, X = groups
+    x = x - x @ X.T @ X
+    varies = abs(x).max(-1) > 1e-9
+    slope, z, p = np.zeros(len(y)), np.zeros(len(y)), np.ones(len(y))
+    if varies.any():
+        columns = np.array(np.broadcast_arrays(*X, x[varies, None]))
+        wider, df = Groups(y[varies], V[varies], columns), groups.df - 1
+        limits = _A_and_its_limit(wider, df, 0.025, np.zeros((len(wider.y), 2)))
+        last = Regression(wider, np.hstack([A[varies], limits])).steps[-1]
+        slopes, information = last.slope[..., 0].T, last.size[..., 0].T
+        given, refitted, _ = slopes * np.sqrt(information)
+        slope[varies], z[varies] = slopes[0], given
+        p[varies] = _two_sided(refitted, _matching_df(information[1] / information[2], df, 0.025))
+    return slope, z, p
+
+
+def spread(groups: Groups) -> tuple[Array, Array]:
+    """Q(0) over its degrees of freedom, and the chance of so large a Q when A = 0."""
+    from scipy.special import chdtrc
+
+    fit = Regression(groups, np.zeros((len(groups.y), 1)))
+    Q = np.vecdot(fit.w * fit.residual, fit.residual)[:, 0]
+    return Q / groups.df, chdtrc(groups.df, Q)
+
+
+def target_variance(fit: Regression) -> Array:
+    """Var μ̂ for each group."""
+    return np.asarray(sum(np.square(step.column) / step.size for step in fit.steps))
+
+
+def _residuals(rest: Groups, V: Array, A: Array, kept: Array) -> tuple[Array, Array]:
+    """y − μ̂ and its variance, at each A."""
+    fit, own = Regression(rest, A), V[:, None] + A[..., None]
+    # A kept group pulls the fit toward itself. The floor is for one that has all the weight.
+    variance = own + np.where(kept, -1.0, 1.0)[:, None] * target_variance(fit)
+    return fit.residual, np.maximum(variance, 1e-12 * own)
+
+
+def _A_and_its_limit(groups: Groups, df: int, tail: float, guess: Array) -> Array:
+    """Â by moments, and the upper confidence limit at which Q(A) is a low quantile of χ²."""
+    from scipy.special import chdtri
+
+    return moment_root(groups, np.array([df, chdtri(df, 1 - tail)]), guess)
+
+
+def _matching_df(ratio: Array, most: int, tail: float) -> Array:
+    """The degrees of freedom of a variance whose upper limit is ``ratio`` times its estimate."""
+    from scipy.special import chdtri
+
+    df = np.geomspace(most, 0.2, 200)
+    return np.interp(np.log(ratio), np.log(df / chdtri(df, 1 - tail)), df)
+
+
+def _with_noise(df: Array, noise_df: Array, share: Array, tail: float) -> Array:
+    """Lower ``df`` for a V that was estimated, and makes up ``share`` of the variance.
+
+    The squared critical value grows by that share of what Student's t adds for V alone.
+    """
+    from scipy.special import stdtrit
+
+    if np.isinf(noise_df).all():
+        return df
+    table = np.geomspace(1e7, 0.2, 400)
+    squared = stdtrit(table, tail / 2) ** 2
+    own, noise = (np.interp(-d, -table, squared) for d in (df, noise_df))
+    return np.interp(own + np.minimum(share, 1) * (noise - squared[0]), squared, table)
+
+
+def _two_sided(z: Array, df: Array) -> Array:
+    from scipy.special import stdtr
+
+    return 2 * stdtr(df, -abs(z))
