@@ -5,11 +5,11 @@ import io
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
 MAX_BYTES = 200_000_000
 MAX_ROWS = 2_000_000
@@ -22,6 +22,19 @@ def fold(heading: str) -> str:
     return " ".join(re.sub(r"[_\-]", " ", heading).casefold().split())
 
 
+def option(name: str, value: str, keyword: str | None = None) -> str:
+    """An option as the command spells it, and as Python does."""
+    typed = value if re.fullmatch(r"[\w.,-]+", value) else f'"{value}"'
+    return f"--{name} {typed} (in Python, {keyword or name}={value!r})"
+
+
+class Stored(str):
+    """A cell that a workbook holds as a number, so that its point is surely a decimal point."""
+
+    def strip(self, chars: str | None = None, /) -> "Stored":
+        return self
+
+
 @dataclass(frozen=True)
 class Table:
     """Text cells under their headings. ``numbers`` gives each row's place in the file."""
@@ -32,6 +45,8 @@ class Table:
     numbers: list[int]
     #: What parts the cells of a text file. It hints at how the numbers are written.
     separator: str = ""
+    #: The encoding of a text file, if it had to be guessed.
+    guessed: str = ""
 
     @property
     def rows(self) -> list[list[str]]:
@@ -41,7 +56,7 @@ class Table:
         return _find(self.name, self.headings, heading)
 
     def require(self, heading: str) -> int:
-        return _require(self.name, self.headings, heading)
+        return require(self.name, self.headings, heading)
 
 
 def _find(name: str, headings: Sequence[str], heading: str) -> int | None:
@@ -53,7 +68,7 @@ def _find(name: str, headings: Sequence[str], heading: str) -> int | None:
     return found[0] if found else None
 
 
-def _require(name: str, headings: Sequence[str], heading: str) -> int:
+def require(name: str, headings: Sequence[str], heading: str) -> int:
     found = _find(name, headings, heading)
     if found is None:
         real = ", ".join(repr(own[:40]) for own in headings[:100] if own)
@@ -62,7 +77,12 @@ def _require(name: str, headings: Sequence[str], heading: str) -> int:
 
 
 def read(
-    path: Path, expected: Collection[str], *, only: bool = False, sheet: str | None = None
+    path: Path,
+    expected: Collection[str],
+    *,
+    only: bool = False,
+    sheet: str | None = None,
+    encoding: str | None = None,
 ) -> Table:
     """Read CSV, TSV or xlsx. The header is the row that best matches the ``expected`` headings.
 
@@ -80,17 +100,18 @@ def read(
 
     grid: Iterable[list[str]]
     if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        sheets, separator = _sheets(path, sheet), ""
+        sheets, separator, guessed = _sheets(path, sheet), "", ""
         fits = {name: best(rows) for name, rows in sheets.items()}
         top = max(fits.values())
         alike = [name for name, fit in fits.items() if fit[0] == top[0] > 0]
         if only and len(alike) > 1:
             raise ValueError(
-                f"{path.name} has such data in sheets {alike}. Choose one with --sheet."
+                f"{path.name} has such data in sheets {alike}. "
+                f"Choose one, as with {option('sheet', alike[0])}."
             )
         grid = sheets[max(fits, key=fits.__getitem__)]
     else:
-        text = _text(path)
+        text, guessed = _text(path, encoding)
         _require_room(path, max(text.count("\n"), text.count("\r")))
         separator = max(",;\t|", key=lambda s: best(_split(text[:100_000], s, path, strict=False)))
         grid = _split(text, separator, path, strict=True)
@@ -108,14 +129,15 @@ def read(
     kept = list(range(len(headings)))
     if only:
         kept = with_label(path.name, headings, expected, [row for _, row in top_rows[start + 1 :]])
-    return _gather(path.name, headings, kept, chain(top_rows[start + 1 :], filled), separator)
+    table = _gather(path.name, headings, kept, chain(top_rows[start + 1 :], filled))
+    return replace(table, separator=separator, guessed=guessed)
 
 
 def with_label(
     name: str, headings: list[str], named: Collection[str], some_rows: Sequence[Sequence[str]]
 ) -> list[int]:
     """The named columns, and one to label the rows: the first, or else the first with words."""
-    kept = {_require(name, headings, heading) for heading in named}
+    kept = {require(name, headings, heading) for heading in named}
     filled = [
         i
         for i, heading in enumerate(headings)
@@ -132,12 +154,21 @@ def _require_room(path: Path, rows: int) -> None:
         raise ValueError(f"{path.name} has {rows:,} rows; the limit is {MAX_ROWS:,}.")
 
 
-def _text(path: Path) -> str:
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    decoded = charset_normalizer.from_path(path, cp_isolation=encodings, threshold=1).best()
-    if decoded is None:
-        raise ValueError(f"{path.name} is not text. Save it as CSV UTF-8 or as xlsx.")
-    return str(decoded)
+def _text(path: Path, encoding: str | None) -> tuple[str, str]:
+    """The text, and its encoding if that was a guess. A byte-order mark or valid UTF-8 is none."""
+    stated = [encoding] if encoding else []
+    decoded = UnicodeDammit(path.read_bytes(), stated, user_encodings=["utf-8", "windows-1252"])
+    text, used = decoded.unicode_markup or "", decoded.original_encoding or ""
+    if encoding and len(decoded.tried_encodings) > 1:
+        raise ValueError(
+            f"{path.name} cannot be read as {encoding!r}. Name another encoding, or none."
+        )
+    if "\0" in text:
+        raise ValueError(
+            f"{path.name} is not plain text. Save it as CSV UTF-8 or as xlsx, or name its "
+            f"encoding, as with {option('encoding', 'utf-16-le')}."
+        )
+    return text, "" if encoding or used.startswith("utf") else used
 
 
 def _split(text: str, separator: str, path: Path, *, strict: bool) -> Iterator[list[str]]:
@@ -156,7 +187,9 @@ def _sheets(path: Path, only: str | None) -> dict[str, list[list[str]]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     def text(cell: object) -> str:
-        return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+        if isinstance(cell, float):
+            return Stored(int(cell) if cell.is_integer() else cell)
+        return str(cell)
 
     sheets = {}
     try:
@@ -179,7 +212,6 @@ def _gather(
     headings: list[str],
     kept: list[int],
     body: Iterable[tuple[int, list[str]]],
-    separator: str,
 ) -> Table:
     """Trim the cells, even out the rows, and drop columns that hold nothing at all."""
     width = len(headings)
@@ -197,7 +229,7 @@ def _gather(
         for i, column in columns.items():
             column.append(row[i].strip())
     used = [i for i in kept if headings[i] or any(columns[i])]
-    return Table(name, [headings[i] for i in used], [columns[i] for i in used], numbers, separator)
+    return Table(name, [headings[i] for i in used], [columns[i] for i in used], numbers)
 
 
 _FORMULA = re.compile(r"(?![+-]?[\d.,]+(?:e[+-]?\d+)?$|-$)(?:\s*[=+\-@]|[\t\r])")

@@ -1,17 +1,26 @@
 """Read numbers as people write them, or say which cell cannot be read and why."""
 
 import re
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from numbers import Real
 
 import numpy as np
+import pandas as pd
 
 from course_lib.models.groups import Array
-from course_lib.tables import Table
+from course_lib.own_data.source import YES_NO, Source, spell, value_of
+from course_lib.tables import Stored, option
+
+COUNTS = ("successes", "trials", "events", "n")
+#: The parts that can be read from yes and no.
+_OUTCOMES = ("value", "successes", "events", "covariate")
 
 # A column is handled as one string with a cell on each line, which is far quicker than a loop.
-_MISSING = re.compile(r"^(?:-+|—|\.|\?|#?n/?a|n\.a\.|nan|none|null|missing)$", re.M | re.I)
+MISSING = re.compile(r"^(?:-+|—|\.|\?|#?n/?a|n\.a\.|nan|none|null|missing)$", re.M | re.I)
 _ORNAMENT = re.compile(r"^'|[$€£¥%]|(?<=\d)[ '’](?=\d{3}(?!\d))")
+_BRACKETED = re.compile(r"^[(\[](.+)[)\]]$", re.M)
 
 
 def _misfits(point: str, comma: str) -> re.Pattern[str]:
@@ -24,86 +33,191 @@ def _misfits(point: str, comma: str) -> re.Pattern[str]:
 _MISFITS = {".": _misfits(r"\.", ","), ",": _misfits(",", r"\.")}
 
 
-class Column(NamedTuple):
-    """A column's cells, one a line, with units and spaces gone and missing values empty."""
-
+@dataclass(frozen=True)
+class Column:
     heading: str
+    part: str
+    #: The cells that are held as numbers, with NaN for the rest.
+    stored: Array
+    #: The rest, one a line, with units and spaces gone and missing values empty; or "" if none.
     text: str
-    percent: bool
+    #: Which cells have a % sign.
+    percent: Array
 
-    def first_misfit(self, mark: str) -> int | None:
-        found = _MISFITS[mark].search(self.text)
-        return self.text.count("\n", 0, found.start()) if found else None
+    def row_at(self, found: re.Match[str]) -> int:
+        return self.text.count("\n", 0, found.start())
 
     def mostly_numbers(self) -> bool:
-        misfits = min(len(pattern.findall(self.text)) for pattern in _MISFITS.values())
-        return 2 * misfits < sum(map(bool, self.text.split("\n")))
+        """Each distinct cell counts once, so that a common code such as ** cannot outvote them."""
+        distinct = set(self.text.split("\n")) - {""}
+        text = re.sub(r"[()]", "", "\n".join(distinct))
+        words = min(len(pattern.findall(text)) for pattern in _MISFITS.values())
+        stored = pd.Series(self.stored).nunique()
+        return not words or 2 * words < len(distinct) + stored
+
+    def all_bracketed(self) -> bool:
+        return bool(_BRACKETED.search(self.text)) and not _BRACKETED.sub("", self.text).strip()
 
     def values(self, mark: str) -> Array:
+        if not self.text:
+            return self.stored.copy()
         plain = self.text.replace("," if mark == "." else ".", "").replace(",", ".")
-        return np.array([cell or "nan" for cell in plain.split("\n")], dtype=float)
+        typed = np.array([cell or "nan" for cell in plain.split("\n")], dtype=float)
+        return np.where(np.isnan(self.stored), typed, self.stored)
 
 
-def column(table: Table, heading: str) -> Column:
-    at = table.require(heading)
-    cells = table.columns[at]
+def column(source: Source, heading: str, part: str, missing: Sequence[str]) -> Column:
+    stored, cells = _sort_out(source, source.column(heading))
     text = "\n".join(cells)
     if text.count("\n") >= len(cells):
         text = "\n".join(cell.replace("\n", "/") for cell in cells)
-    percent = "%" in text
+    if missing:
+        text = re.sub(rf"^(?:{'|'.join(map(re.escape, missing))})$", "", text, flags=re.M | re.I)
+    percent = np.zeros(len(stored), dtype=bool)
+    if "%" in text:
+        percent = np.array(["%" in cell for cell in cells])
     if re.search(r"[^\d.,\n-]|^[-.]+$", text, re.M | re.A):
         text = re.sub(r"[^\S\n]+", " ", text).replace("−", "-").replace("–", "-")
-        text = re.sub(r"^ | $|(?<=[-+(]) | (?=\))", "", _ORNAMENT.sub("", text), flags=re.M)
-        text = re.sub(r"^\(([\d.,]+)\)$", r"-\1", _MISSING.sub("", text), flags=re.M)
-    return Column(table.headings[at], text, percent)
+        text = re.sub(r"^ | $|(?<=[-+(\[]) | (?=[)\]])", "", _ORNAMENT.sub("", text), flags=re.M)
+        text = MISSING.sub("", text)
+        # Among numbers, N is more likely to be a code for what is missing than to mean no.
+        if part in _OUTCOMES and np.isnan(stored).all() and not re.search(r"[2-9]", text):
+            text = _answers(text, all_or_none=part == "covariate")
+    return Column(heading, part, stored, text, percent)
 
 
-def where(table: Table, heading: str, i: int) -> str:
-    at = table.require(heading)
-    cell = table.columns[at][i][:40]
-    return f"Row {table.numbers[i]} of {table.name}, column {table.headings[at]!r}, holds {cell!r}"
+def _sort_out(source: Source, held: pd.Series) -> tuple[Array, list[str]]:
+    """The cells that are numbers already, and the text of the others."""
+    if held.dtype.kind in "biuf":
+        return held.to_numpy(float, na_value=np.nan), []
+    stored, cells = np.full(len(held), np.nan), held.to_numpy(object).tolist()
+    if source.separator or set(map(type, cells)) == {str}:
+        return stored, cells
+    for i, cell in enumerate(cells):
+        if isinstance(cell, Stored | Real | Decimal | np.bool_):
+            stored[i], cells[i] = float(cell), ""
+        else:
+            cells[i] = spell(cell)
+    return stored, cells
+
+
+def _answers(text: str, *, all_or_none: bool) -> str:
+    """Yes and no as 1 and 0."""
+    lines = text.casefold().split("\n")
+    words = set(lines) - {"", "0", "1"}
+    if (words == {"n"} and "1" in lines) or (all_or_none and not words <= YES_NO.keys()):
+        return text
+    return "\n".join([YES_NO.get(line, line) for line in lines])
+
+
+def declared(values: Array, missing: Sequence[str]) -> Array:
+    """Which values are missing codes, however they were written: -99.0 is -99."""
+    codes = [value_of(code) for code in missing if code.casefold() not in YES_NO]
+    return np.isin(values, [float(code) for code in codes if isinstance(code, Decimal)])
 
 
 def numbers(
-    table: Table, columns: Sequence[Column], *, decimal: str | None, whole: Collection[str]
+    source: Source, columns: Sequence[Column], decimal: str | None, notes: list[str]
 ) -> list[Array]:
-    """Each column's numbers, with NaN for what is missing. Those in ``whole`` are counts."""
-    possible = [_possible_marks(table, c, decimal) for c in columns]
+    """Each column's numbers, with NaN for what is missing."""
+    columns = [_without_brackets(source, c, columns, notes) for c in columns]
+    possible = [_possible_marks(source, c, decimal) for c in columns]
     settled = {marks[0] for marks in possible if len(marks) == 1}
     values = []
     for c, marks in zip(columns, possible, strict=True):
-        mark = marks[0] if len(marks) == 1 else _choose(table, c, settled, c.heading in whole)
-        values.append(c.values(mark))
+        if len(marks) > 1:
+            marks = list(settled) if len(settled) == 1 else [_choose(source, c, notes)]
+        values.append(c.values(marks[0]))
     return values
 
 
-def _possible_marks(table: Table, c: Column, decimal: str | None) -> list[str]:
-    misfits = {mark: c.first_misfit(mark) for mark in decimal or ".,"}
+def _without_brackets(
+    source: Source, c: Column, columns: Sequence[Column], notes: list[str]
+) -> Column:
+    """Papers put errors, sizes and limits in brackets, and accounts put negative amounts there."""
+    text = c.text
+    if not any(bracket in text for bracket in "()[]"):
+        return c
+    if c.part in ("low", "high"):
+        # "(0.1, 0.5)" that was split at its comma leaves one bracket in each column.
+        half = r"^[(\[]([^)\]\n]+)$" if c.part == "low" else r"^([^(\[\n]+)[)\]]$"
+        text = re.sub(half, r"\1", text, flags=re.M)
+        # An upper limit cannot be negative where its estimate is not.
+        whole = {other.part for other in columns if other.all_bracketed()}
+        ornamental = {"low", "high"} <= whole and "value" not in whole
+    elif c.part in ("value", "covariate"):
+        ornamental = False
+    else:
+        ornamental = c.part in ("se", "sd", "variance") or c.all_bracketed()
+    if ornamental:
+        return replace(c, text=_BRACKETED.sub(r"\1", text))
+    c, negative = replace(c, text=text), re.compile(r"^\(([\d.,]+)\)$", re.M)
+    if c.part in (*COUNTS, "exposure") or not (found := negative.search(text)):
+        return c
+    notes.append(
+        f"{source.place(c.heading, c.row_at(found))}. "
+        "Brackets in that column were read as minus signs, as in accounts."
+    )
+    return replace(c, text=negative.sub(r"-\1", text))
+
+
+def _possible_marks(source: Source, c: Column, decimal: str | None) -> list[str]:
+    if not re.search(r"[^\d\n]", c.text, re.A):
+        return [".", ","]
+    misfits = {mark: _MISFITS[mark].search(c.text) for mark in decimal or ".,"}
     if marks := [mark for mark, misfit in misfits.items() if misfit is None]:
         return marks
-    likeliest = min(misfits, key=lambda mark: len(_MISFITS[mark].findall(c.text)))
-    raise ValueError(
-        f"{where(table, c.heading, misfits[likeliest] or 0)}, which is not a number with "
-        f"{likeliest!r} as its decimal mark. Correct it, or leave the cell empty."
-    )
+    mark = min(misfits, key=lambda mark: len(_MISFITS[mark].findall(c.text)))
+    found = misfits[mark]
+    assert found
+    row = c.row_at(found)
+    cell, other = source.column(c.heading).iloc[row], "," if mark == "." else "."
+    if not isinstance(cell, str):
+        advice = f"a {type(cell).__name__}, not a number. Convert the column to numbers."
+    elif not _MISFITS[other].search(c.text):
+        advice = f"not a number with {mark!r} as its decimal mark. Use {option('decimal', other)}."
+    elif not _MISFITS[other].match(c.text, found.start()):
+        advice = f"not written as the others are, with {mark!r} as the decimal mark. Correct it."
+    else:
+        advice = (
+            "not a number. Correct it, or if it stands for a missing value, "
+            f"add {option('missing', cell[:40])}."
+        )
+        if c.part == "covariate":
+            advice += f" For categories, use {option('category', c.heading, 'categories')}."
+    raise ValueError(f"{source.place(c.heading, row)}, which is {advice}")
 
 
-def _choose(table: Table, c: Column, settled: set[str], whole: bool) -> str:
-    """Decide a column in which every mark is followed by three digits, as in 1,234."""
+def _choose(source: Source, c: Column, notes: list[str]) -> str:
+    """The decimal mark of a column in which every mark is followed by three digits, as in 1,234.
+
+    That a column should hold counts does not settle it, since weighted counts have decimals.
+    """
     found = re.search(r"[.,]", c.text)
     if not found:
         return "."
-    sign = found[0]
-    if whole and re.search(r"[.,](?!000)", c.text):
-        return "," if sign == "." else "."
-    if len(settled) == 1:
-        return next(iter(settled))
-    if sign == "." and table.separator != ";":
-        return "."
-    if whole and table.separator == ",":
-        return "."
-    place = where(table, c.heading, c.text.count("\n", 0, found.start()))
-    raise ValueError(
-        f"{place}, where {sign!r} could mark decimals or thousands. "
-        "Say which is the decimal mark, with --decimal . or --decimal ,"
-    )
+    sign, other = found[0], "," if found[0] == "." else "."
+    place = source.place(c.heading, c.row_at(found))
+    # Decimals are padded with zeros in every cell or in none, so 1.200 beside 90 is thousands.
+    padded = re.search(r"[.,]\d\d0$", c.text, re.M) and re.search(r"^-?[1-9]\d*$", c.text, re.M)
+    hundreds = re.search(r"^-?\d{3}$", c.text, re.M)
+    size = c.part in ("trials", "n")
+    if sign == ",":
+        hint = padded or hundreds or size
+        thousands = hint and (source.separator == "," or c.part in COUNTS)
+        thousands, decimals = thousands and source.separator != ";", False
+    else:
+        thousands = source.separator == ";" and c.part in COUNTS and (padded or size)
+        decimals = source.separator != ";" and not (padded or hundreds)
+    if other in c.text or not (thousands or decimals):
+        raise ValueError(
+            f"{place}, where {sign!r} could mark decimals or thousands. For decimals, add "
+            f"{option('decimal', sign)}. For thousands, add {option('decimal', other)}."
+        )
+    if thousands or source.separator != ",":
+        read, unread = ("thousands", "decimals") if thousands else ("decimals", "thousands")
+        notes.append(
+            f"{place}, where {sign!r} was taken to mark {read}. "
+            f"For {unread}, add {option('decimal', sign if thousands else other)}."
+        )
+    return other if thousands else sign

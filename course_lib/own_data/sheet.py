@@ -2,187 +2,228 @@
 
 import os
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from course_lib import tables
 from course_lib.models.groups import Array
-from course_lib.own_data import cells
-from course_lib.tables import Table
+from course_lib.own_data import cells, totals
+from course_lib.own_data.source import Source, load, spell, value_of
+from course_lib.tables import option
 
 MAX_CATEGORIES = 150
-_SUMMARIES = {"total", "totals", "grand total", "sum", "overall", "average", "mean"}
+_SAY_WHICH = (
+    f"If 12% means 12, add {option('percent', 'points')}. "
+    f"If it means 0.12, add {option('percent', 'fraction')}."
+)
 
 
 @dataclass
 class Sheet:
-    table: Table
+    _source: Source
     #: The numbers, by the part that they play: "value", "se", "trials" and so on.
     numbers: dict[str, Array]
     headings: dict[str, str]
+    #: In their own types. A missing label is "" or NA.
     labels: pd.DataFrame
+    #: Floats, or else categories as text.
     covariates: pd.DataFrame
     #: Why a row cannot be used, or "".
     gaps: Array
     notes: list[str]
+    #: Whether the values are in per cent.
+    in_percent: bool = False
+
+    @property
+    def name(self) -> str:
+        return self._source.name
+
+    @property
+    def rows(self) -> Array:
+        """Each row's number, for messages."""
+        return self._source.rows
+
+    def heading(self, name: Hashable) -> str:
+        """The true heading that a reader's spelling means."""
+        return self._source.heading(name)
 
     def require(self, fine: Array, part: str, advice: str) -> None:
-        fine = fine | (self.gaps != "")
-        if not fine.all():
-            raise ValueError(
-                f"{cells.where(self.table, self.headings[part], int(fine.argmin()))}. {advice}"
-            )
+        if not fine.all() and not (fine := fine | (self.gaps != "")).all():
+            place = self._source.place(self.headings[part], int(fine.argmin()))
+            raise ValueError(f"{place}. {advice}")
 
     def leave_out(self, rows: Array, why: str) -> None:
-        self.gaps[rows & (self.gaps == "")] = why
+        at = np.flatnonzero(rows)
+        self.gaps[at[self.gaps[at] == ""]] = why
 
 
-def load(
-    data: pd.DataFrame | str | os.PathLike[str], named: Sequence[str], sheet: str | None
-) -> Table:
-    if not isinstance(data, pd.DataFrame):
-        return tables.read(Path(data), named, only=True, sheet=sheet)
-    if len(data) > tables.MAX_ROWS:
-        raise ValueError(f"The table has {len(data):,} rows; the limit is {tables.MAX_ROWS:,}.")
-    frame = (
-        data if isinstance(data.index, pd.RangeIndex) or _is_positions(data) else data.reset_index()
-    )
-    # Going through text gives a DataFrame the same checks and messages as a file.
-    headings, top = [str(heading).strip() for heading in frame.columns], frame.head(30)
-    kept = tables.with_label(
-        "the table", headings, named, top.astype("string").fillna("").to_numpy().tolist()
-    )
-    columns = [frame.iloc[:, i].astype("string").fillna("").str.strip().tolist() for i in kept]
-    return Table("the table", [headings[i] for i in kept], columns, list(range(1, len(frame) + 1)))
-
-
-def _is_positions(data: pd.DataFrame) -> bool:
-    return data.index.name is None and pd.api.types.is_integer_dtype(data.index)
-
-
-def select(table: Table, where: Mapping[str, object]) -> Table:
-    for heading, wanted in where.items():
-        column = table.columns[table.require(heading)]
-        same = {cell for cell in set(column) if _plain(cell) == _plain(str(wanted))}
-        if not same:
-            some = ", ".join(map(repr, sorted(set(column))[:12]))
-            raise ValueError(f"No row of {table.name} has {heading} = {wanted}. It has {some}.")
-        rows = [i for i, cell in enumerate(column) if cell in same]
-        columns = [[c[i] for i in rows] for c in table.columns]
-        table = Table(
-            table.name, table.headings, columns, [table.numbers[i] for i in rows], table.separator
-        )
-    return table
-
-
-def _plain(cell: str) -> str:
-    return cell.strip().casefold().removesuffix(".0")
-
-
-def interpret(
-    table: Table,
-    parts: Mapping[str, str],
-    labels: Sequence[str],
-    covariates: Sequence[str],
-    categories: Sequence[str],
+def read(
+    data: pd.DataFrame | str | os.PathLike[str],
     *,
+    parts: Mapping[str, Hashable],
+    labels: Sequence[Hashable] = (),
+    grouped: bool = False,
+    covariates: Sequence[Hashable] = (),
+    categories: Sequence[Hashable] = (),
+    where: Mapping[Any, object] | None = None,
+    decimal: str | None = None,
+    percent: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    missing: object = (),
+) -> Sheet:
+    """Read the columns that play the ``parts``. With ``grouped``, rows may share their labels.
+
+    ``missing`` is a code for a missing value, or several. The other options are ``analyse``'s.
+    """
+    used = [*parts.values(), *covariates, *categories, *(where or {})]
+    source = load(data, [*used, *labels], sheet, encoding)
+    if not len(source.rows):
+        raise ValueError(f"{source.name} has headings but no rows.")
+    for heading, wanted in (where or {}).items():
+        source = source.select(heading, wanted)
+    headings = {part: source.heading(heading) for part, heading in parts.items()}
+    if len(set(headings.values())) < len(parts):
+        raise ValueError(f"{' and '.join(parts)} must be different columns.")
+    several = (
+        missing if isinstance(missing, Iterable) and not isinstance(missing, str) else [missing]
+    )
+    codes = [spell(code) for code in several if code is not None]
+
+    taken = set(map(source.heading, used))
+    spare = [column for column in source.columns if column.name not in taken]
+    names = [source.column(h) for h in dict.fromkeys(map(source.heading, labels))] or spare
+    if grouped and codes:
+        names = [column.mask(_is_declared(column, codes)) for column in names]
+    frame = pd.concat(names or [pd.Series(source.rows, name="row")], axis=1)
+    gaps = np.full(len(frame), "", dtype=object)
+    result = Sheet(source, {}, headings, frame, pd.DataFrame(index=frame.index), gaps, [])
+    if source.guessed:
+        result.notes.append(
+            f"{source.name} is not UTF-8, so its encoding was guessed to be {source.guessed}. "
+            f"If names look wrong, give the right one, as with {option('encoding', 'cp1250')}."
+        )
+
+    kinds = set(map(source.heading, categories))
+    described = list(dict.fromkeys(map(source.heading, [*covariates, *categories])))
+    candidates = [
+        cells.column(source, heading, "covariate", codes)
+        for heading in described
+        if heading not in kinds and source.column(heading).dtype != "category"
+    ]
+    columns = [cells.column(source, heading, part, codes) for part, heading in headings.items()]
+    columns += [c for c in candidates if c.mostly_numbers()]
+    measures = _read_numbers(result, columns, decimal, percent, codes)
+    for heading in described:
+        known = heading in measures
+        result.covariates[heading] = measures[heading] if known else _kinds(result, heading, codes)
+
+    _set_totals_aside(result, names if names is spare else [*names, *spare[:1]], grouped=grouped)
+    if (gaps != "").all():
+        raise ValueError(f"No row of {source.name} can be used. In the first, {gaps[0]}.")
+    for heading in described:
+        if heading not in measures:
+            _check_categories(result.covariates[heading][gaps == ""], result.notes)
+    return result
+
+
+def _read_numbers(
+    sheet: Sheet,
+    columns: Sequence[cells.Column],
     decimal: str | None,
     percent: str | None,
-) -> Sheet:
-    if not table.numbers:
-        raise ValueError(f"{table.name} has headings but no rows.")
-    measured = {part: cells.column(table, heading) for part, heading in parts.items()}
-    candidates = [cells.column(table, heading) for heading in covariates]
-    numeric = [c for c in candidates if c.mostly_numbers()]
-    counts = [
-        measured[part].heading for part in ("successes", "trials", "events") if part in measured
-    ]
-    read = cells.numbers(table, [*measured.values(), *numeric], decimal=decimal, whole=counts)
-    numbers = dict(zip(measured, read, strict=False))
-
-    def text(heading: str) -> pd.Series:
-        at = table.require(heading)
-        return pd.Series(table.columns[at], name=table.headings[at], dtype=object)
-
-    names = pd.concat([text(h) for h in labels] or [pd.Series(table.numbers, name="row")], axis=1)
-    X = pd.DataFrame(
-        {c.heading: v for c, v in zip(numeric, read[len(measured) :], strict=True)}, names.index
-    )
-    gaps = np.full(len(names), "", dtype=object)
-    sheet = Sheet(table, numbers, {p: c.heading for p, c in measured.items()}, names, X, gaps, [])
-    for c, values in zip([*measured.values(), *numeric], read, strict=True):
+    missing: Sequence[str],
+) -> dict[str, Array]:
+    """Fill in the sheet's numbers, and return the covariates'."""
+    source, covariates = sheet._source, {}
+    for c, values in zip(
+        columns, cells.numbers(source, columns, decimal, sheet.notes), strict=True
+    ):
+        values[cells.declared(values, missing)] = np.nan
         if np.isinf(values).any():
-            place = cells.where(table, c.heading, int(np.isinf(values).argmax()))
-            raise ValueError(f"{place}, which is too large.")
-        sheet.leave_out(np.isnan(values), f"{c.heading} is missing")
-    for heading in [*(c.heading for c in candidates if c not in numeric), *categories]:
-        kinds = text(heading)
-        sheet.leave_out((kinds == "").to_numpy(), f"{kinds.name} is missing")
-        X[kinds.name] = _categories(kinds, sheet.notes)
-    for i in (0, len(names) - 1):
-        if {
-            table.columns[0][i].casefold().rstrip(":"),
-            str(names.iloc[i, 0]).casefold(),
-        } & _SUMMARIES:
-            gaps[i] = "it seems to sum up the other rows"
-    if (gaps != "").all():
-        raise ValueError(f"No row of {table.name} can be used. In the first, {gaps[0]}.")
-    _settle_percentages(sheet, measured, percent)
-    return sheet
+            place = source.place(c.heading, int(np.isinf(values).argmax()))
+            raise ValueError(f"{place}, which is too large. Correct it, or leave the cell empty.")
+        if c.percent.any():
+            if c.part in cells.COUNTS:
+                raise ValueError(f"Column {c.heading!r} holds percentages, but must be counts.")
+            bare = ~c.percent & (abs(values) > 0)
+            if percent is None and bare.any():
+                place = source.place(c.heading, int(bare.argmax()))
+                raise ValueError(f"{place}. Others there have a % sign. {_SAY_WHICH}")
+            if percent == "fraction":
+                values[c.percent] /= 100
+        if c.part == "covariate":
+            covariates[c.heading] = values
+        else:
+            sheet.numbers[c.part] = values
+
+    for c in columns:
+        absent = np.isnan(covariates[c.heading] if c.part == "covariate" else sheet.numbers[c.part])
+        if c.part == "sd":
+            absent &= sheet.numbers["n"] != 1
+        sheet.leave_out(absent, f"{c.heading} is missing")
+
+    measured = [c for c in columns if c.part not in ("covariate", "n")]
+    signed = [c for c in measured if c.percent.any()]
+    if signed and percent is None and (len(signed) < len(measured) or "variance" in sheet.numbers):
+        raise ValueError(
+            f"Column {signed[0].heading!r} has % signs, and the units of the other "
+            f"columns are unclear. {_SAY_WHICH}"
+        )
+    if signed and percent != "fraction" and "value" in sheet.numbers:
+        sheet.in_percent = True
+        sheet.notes.append("Results are in per cent, as the table is.")
+    return covariates
+
+
+def _set_totals_aside(sheet: Sheet, names: Sequence[pd.Series], *, grouped: bool) -> None:
+    sure, doubtful = totals.find(sheet.numbers, names, grouped=grouped)
+    sheet.gaps[sure] = "it seems to sum up the other rows"
+    for i in np.flatnonzero(doubtful & (sheet.gaps == ""))[:3] if doubtful.any() else ():
+        sheet.notes.append(
+            f"Row {sheet.rows[i]} ({spell(sheet.labels.iloc[i, 0])[:40]}) may sum up other rows, "
+            "but its numbers leave that in doubt, so it was kept. If it does, delete it."
+        )
 
 
 def alike(names: pd.Series) -> pd.Series:
-    """Gives North, north and NORTH. the same spelling."""
-    return names.map(
-        {
-            name: " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
-            for name in names.unique()
-        }
-    )
+    """Gives North, north and NORTH. the same spelling, as text. What is missing becomes ""."""
+    codes, distinct = pd.factorize(names, use_na_sentinel=False)
+    folded = [
+        " ".join(unicodedata.normalize("NFKC", spell(name)).casefold().split()).rstrip(".")
+        for name in distinct.array
+    ]
+    return pd.Series(np.array(folded, dtype=object)[codes], names.index, object, names.name)
 
 
-def _categories(kinds: pd.Series, notes: list[str]) -> pd.Series:
-    folded = alike(kinds)
-    if lone := [repr(kind) for kind in kinds[~folded.duplicated(keep=False) & (kinds != "")][:5]]:
+def _is_declared(column: pd.Series, missing: Sequence[str]) -> Array:
+    codes, distinct = pd.factorize(column, use_na_sentinel=False)
+    declared = set(map(value_of, missing))
+    return np.array([value_of(spell(cell)) in declared for cell in distinct.array])[codes]
+
+
+def _kinds(sheet: Sheet, heading: str, missing: Sequence[str]) -> pd.Series:
+    column = sheet._source.column(heading)
+    kinds = alike(column)
+    if missing:
+        kinds[_is_declared(column, missing)] = ""
+    sheet.leave_out((kinds == "").to_numpy(), f"{heading} is missing")
+    return kinds
+
+
+def _check_categories(kinds: pd.Series, notes: list[str]) -> None:
+    sizes = kinds.value_counts(sort=False)
+    if len(sizes) > MAX_CATEGORIES:
+        raise ValueError(
+            f"Column {kinds.name!r} has {len(sizes):,} categories; the limit is {MAX_CATEGORIES}."
+        )
+    if lone := [repr(kind) for kind in sizes.index[sizes == 1][:5]]:
         notes.append(f"In {kinds.name}, {', '.join(lone)} has only one row. Is it misspelt?")
-    if folded.nunique() > MAX_CATEGORIES:
-        raise ValueError(
-            f"Column {kinds.name!r} has {folded.nunique():,} categories; "
-            f"the limit is {MAX_CATEGORIES}."
+    for kind in filter(cells.MISSING.fullmatch, sizes.index.drop("none", errors="ignore")):
+        notes.append(
+            f"In {kinds.name}, {kind!r} was taken as a category. If it stands for a missing "
+            f"value, add {option('missing', kind)}."
         )
-    return folded
-
-
-def _settle_percentages(
-    sheet: Sheet, measured: Mapping[str, cells.Column], percent: str | None
-) -> None:
-    signed = [part for part, c in measured.items() if c.percent]
-    for part in signed:
-        if part in ("successes", "trials", "events"):
-            raise ValueError(
-                f"Column {measured[part].heading!r} holds percentages, but must be counts."
-            )
-        has_sign = np.array(
-            [
-                "%" in cell
-                for cell in sheet.table.columns[sheet.table.require(measured[part].heading)]
-            ]
-        )
-        if percent == "fraction":
-            sheet.numbers[part] = sheet.numbers[part] / np.where(has_sign, 100, 1)
-        elif percent is None:
-            sheet.require(has_sign, part, f"Others there have a % sign. {_SAY_WHICH}")
-    if signed and percent is None and (len(signed) < len(measured) or "variance" in signed):
-        raise ValueError(
-            f"Column {measured[signed[0]].heading!r} has % signs, and the units of the other "
-            f"columns are unclear. {_SAY_WHICH}"
-        )
-    if signed and percent != "fraction":
-        sheet.notes.append("Results are in per cent, as the table is.")
-
-
-_SAY_WHICH = "Say whether 12% means 12 (--percent points) or 0.12 (--percent fraction)."

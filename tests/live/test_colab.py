@@ -12,7 +12,7 @@ from course_lib.live import Axis, Frame, LiveFigure, Menu, Panel, Slider, Switch
 
 INSTALLED = {
     "anywidget": "0.9.21",
-    "charset-normalizer": "3.4.9",
+    "beautifulsoup4": "4.13.5",
     "click": "8.5.0",
     "ipykernel": "6.17.1",
     "ipython": "7.34.0",
