@@ -63,6 +63,7 @@ class ExerciseDirective(SphinxDirective):
             known |= {
                 "kind": "number",
                 "pattern": questions.NUMBER,
+                "dressing": questions.DRESSING,
                 "grouped": questions.GROUPED,
                 "ranges": [[low, high, verdict.for_page()] for low, high, verdict in ranges],
                 "unreadable": questions.UNREADABLE.for_page(),

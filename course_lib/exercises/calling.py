@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.exercises.missing import advice
+from course_lib.exercises.advice import missing_package, usual_cause
 
 #: ``{"value": numbers in lists}``, ``{"error": text}``, ``{"odd": text}`` or ``{"blank": True}``
 Outcome = dict[str, Any]
@@ -42,8 +42,9 @@ def explain(error: BaseException, filename: str) -> str:
         return f"{text}\nLine {error.lineno}: {(error.text or '').strip()}"
     own = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == filename]
     if isinstance(error, ModuleNotFoundError) and sys.platform == "emscripten":
-        text = advice(error.name or "")
-    return f"{text}\nLine {own[-1].lineno}: {own[-1].line}" if own else text
+        text = missing_package(error.name or "")
+    text += f"\nLine {own[-1].lineno}: {own[-1].line}" if own else ""
+    return f"{text}\n{usual_cause(text)}".strip()
 
 
 def call(function: Any, arguments: Sequence[Any]) -> Outcome:
@@ -64,7 +65,8 @@ def call(function: Any, arguments: Sequence[Any]) -> Outcome:
     try:
         return {"value": _plain(result)}
     except (TypeError, ValueError):
-        return {"odd": f"a {type(result).__name__} that is not the numbers asked for"}
+        odd = f"a {type(result).__name__}, where numbers were asked for"
+        return {"odd": f"{odd}. {usual_cause(odd)}".rstrip(". ")}
 
 
 def _plain(result: Any) -> Any:

@@ -37,6 +37,7 @@ class Code(Exercise):
     mistakes: Sequence[Mistake] = ()
     imports: str = ""
     bug: str = ""
+    without: str = ""  #: a function that the prompt rules out
     tolerance: float = 1e-6  #: relative to the largest number in each returned value
 
     @property
@@ -90,6 +91,8 @@ class Code(Exercise):
 
     def check(self, answer: Any, seed: int | None = None) -> Verdict:
         """With a ``seed``, only cases count, and they are ones that the student has not seen."""
+        if seed is None and self.without in getattr(getattr(answer, "__code__", 0), "co_names", ()):
+            return Verdict("wrong", f"This one is to be written without calling {self.without}.")
         trials = self.trials(np.random.default_rng(seed or 0))
         outcomes = [call(answer, arguments) for arguments in trials.values()]
         return self.judge(trials, outcomes, cases_only=seed is not None)

@@ -11,7 +11,9 @@ import numpy as np
 
 from course_lib.exercises.base import BLANK, Exercise, Verdict
 
-#: A number as people type it, once spaces are gone. The page is given these same patterns.
+#: What people type around a number: a label, a unit, and any space but that in 102 1/2. The page is
+#: given these same patterns.
+DRESSING = r"^.*=\s*|^[\s~≈$£€]+|\s+[a-z]{3,}\s*$|\s(?!\d+/)"
 NUMBER = r"^([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)(?:(%)|/(\d+(?:[.,]\d+)?))?$"
 #: A number whose digits may be in groups of three. It captures the mark between the groups.
 GROUPED = r"^[-+]?[1-9]\d{0,2}([,.'’_])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?$"
@@ -30,7 +32,7 @@ def as_typed(answer: Any) -> str:
 
 def readings(answer: Any) -> list[float]:
     """The numbers that a student may mean: 102,400 is 102.4 in some countries."""
-    texts = ["".join(as_typed(answer).lower().split()).replace("−", "-")]
+    texts = [re.sub(DRESSING, "", as_typed(answer).lower()).replace("−", "-")]
     if grouped := re.match(GROUPED, texts[0]):
         texts.append(texts[0].replace(grouped[1], ""))
     return [value for value in map(_value, texts) if value is not None]
@@ -77,7 +79,9 @@ def with_common_slips(ranges: Sequence[Range]) -> list[Range]:
         for f, (name, say) in slips.items()
         if low * high > 0
     ]
-    near = Verdict("wrong", "That is close. If you rounded, keep more digits.", "near miss")
+    near = Verdict(
+        "wrong", "That is close. If you rounded along the way, keep more digits there.", "near miss"
+    )
     return [*ranges, *scaled, Range(low - 2 * (high - low), high + 2 * (high - low), near)]
 
 
@@ -104,7 +108,7 @@ class Number(Exercise):
 
     def ranges(self) -> list[Range]:
         """The right answer first, then each known mistake."""
-        cases = [(self.answer(), Verdict("right"))]
+        cases = [(self.answer(), Verdict("right", f"The answer is {self._shown}."))]
         cases += [(f(), Verdict("wrong", say, name)) for name, (f, say) in self.mistakes.items()]
         slack = self.tolerance * (1 + 1e-9)
         return [Range(value - slack, value + slack, verdict) for value, verdict in cases]

@@ -86,7 +86,17 @@ def test_numbers_are_read_as_python_reads_them_and_without_loading_it(visit):
     assert not [url for url in requests if "python" in url]
 
     box = visit("chapters/full-bayes").locator("#how-many-more-sweeps")
-    for text in ["102,400", "6,400", "102.400,5", "102'400", "10,24,00", "1,024,000", "102,4"]:
+    for text in [
+        "102,400",
+        "6,400",
+        "102.400,5",
+        "102'400",
+        "10,24,00",
+        "N = 102 400 draws",
+        "~ 1 1/2",
+        "1,024,000",
+        "102,4",
+    ]:
         expect(answer(box, text)).to_have_text(repr(find("how-many-more-sweeps").check(text)))
 
 

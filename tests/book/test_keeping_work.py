@@ -94,6 +94,7 @@ def test_the_notebook_holds_every_kind_of_answer(visit):
     )
     type_code(page.locator("#stein-rule"), RIGHT)
     answer(page.locator("#stein-b-by-hand"), "0,47")
+    answer(page.locator("#stein-b-by-hand"), "0.123")
     page.locator("#what-stein-promises input[value=c]").check()
     page.locator("#why-shrinking-pays textarea").press_sequentially(derivation)
     reload(page)
@@ -104,6 +105,7 @@ def test_the_notebook_holds_every_kind_of_answer(visit):
     answers = {cell.metadata.get("exercise"): cell.source for cell in notebook.cells}
     for name in ("stein-rule", "stein-b-by-hand", "what-stein-promises"):
         assert execute(name, answers[name], True).status == "right"
+    assert any(cell.source.endswith("to this:\n\n    0.123") for cell in notebook.cells)
     page.set_content(MarkdownIt().render(answers["why-shrinking-pays"].partition("\n\n")[2]))
     assert page.locator("body").inner_text().replace("\xa0", " ") == derivation
 
@@ -139,6 +141,7 @@ def test_a_backup_carries_work_to_another_browser_and_loses_none_there(visit):
     expect(away.locator(".pending")).to_contain_text("Not yet backed up: your work on 1 exercise.")
     for _ in range(2):
         expect(load_backup(away, backup)).to_contain_text("Loaded your work on 2 exercises")
+    expect(away.locator(".pending")).to_contain_text("on 1 exercise.")
     away.get_by_role("link", name="Shrink one player").click()
     expect(away.locator("#shrink-one-player .done")).to_be_visible()
     expect(away.locator("#stein-rule .cm-content")).to_have_text("away = 1")

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from course_lib.exercises import Choice, Code, Number, Verdict, Written, chapters, of_chapter
+from course_lib.exercises.calling import call
 from course_lib.exercises.in_page import execute
 from course_lib.resources import locate
 
@@ -79,7 +80,9 @@ def test_on_fresh_inputs_the_solution_passes_and_each_mistake_is_named(exercise)
             exercise, solved.replace(exercise.solution, mistake.apply(exercise.solution))
         )
         for seed in range(2):
-            verdict = exercise.check(wrong, seed)
+            trials = exercise.trials(np.random.default_rng(seed))
+            outcomes = [call(wrong, arguments) for arguments in trials.values()]
+            verdict = exercise.judge(trials, outcomes, cases_only=False)
             assert (verdict.mistake, mistake.message in verdict.message) == (mistake.name, True)
 
 

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from course_lib import shrink
 from course_lib.exercises import Code, Mistake, Number, check, find
 from course_lib.exercises.catalogue import everything
 
@@ -101,6 +102,22 @@ def test_with_a_seed_only_the_cases_count():
 )
 def test_thousands_can_be_marked_in_any_way(answer):
     assert check("how-many-more-sweeps", answer).status == "right"
+
+
+@pytest.mark.parametrize("answer", ["102.5 points", "est = 102.5", "~102.5", " 205 / 2", "$102.50"])
+def test_a_label_or_a_unit_is_passed_over(answer):
+    assert repr(check("four-game-team", answer)) == "✓ Right. The answer is 102.5."
+
+
+def test_a_mixed_fraction_is_not_run_together():
+    assert check("four-game-team", "20 5/2").status == "error"
+
+
+def test_a_function_that_the_prompt_rules_out_is_refused():
+    def borrowed(y, sigma2, n):
+        return shrink(y, sigma2 / n, method="stein").interval()
+
+    assert "without calling shrink" in check("stein-interval", borrowed).message
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import * as python from "./python.js";
 import * as work from "./work.js";
 
 // The twin of readings() in questions.py, whose patterns it is given, so that numbers need no Python.
-function readings(typed, { pattern, grouped }) {
-  const text = typed.toLowerCase().replace(/\s/g, "").replaceAll("−", "-");
+function readings(typed, { pattern, dressing, grouped }) {
+  const text = typed.toLowerCase().replace(new RegExp(dressing, "g"), "").replaceAll("−", "-");
   const mark = text.match(grouped)?.[1];
   const matches = [text, ...(mark ? [text.replaceAll(mark, "")] : [])].map((each) => each.match(pattern));
   const values = matches.filter(Boolean).map((match) => {
@@ -87,7 +87,7 @@ export function code({ el, known, button, changed, report, say, replace }) {
     if (verdict?.retry) say({ ...verdict, retry: () => run(check) });
     else if (source !== editor.get()) say({ status: "blank", message: "The code changed while it ran. Try it again." });
     else if (verdict) report(verdict);
-    else say({ status: "blank", message: printed.textContent ? "" : "It ran, and printed nothing." });
+    else say({ status: "blank", message: printed.textContent ? "" : "It ran, and printed nothing. To see a value, print() it." });
   }
   setRunning(false);
   button.Run.onclick = () => run(false);

@@ -2,22 +2,28 @@
 import { saveFile } from "./dom.js";
 import * as work from "./work.js";
 
-const LAST_BACKUP = "stein:backup";
+// When each exercise had last changed, in the newest backup that holds it.
+const BACKED_UP = "stein:backup";
 const MOST_MEGABYTES = 5;
 
 export const count = (n) => `${n} exercise${n === 1 ? "" : "s"}`;
 
 // How many exercises have changed since the last backup.
 export function pending() {
-  const since = work.read(LAST_BACKUP) ?? -1;
-  return Object.entries(work.everything()).filter(([name, { at }]) => at > since && work.state(name) !== "left").length;
+  const saved = work.read(BACKED_UP) ?? {};
+  return Object.entries(work.everything()).filter(([name, { at }]) => at !== saved[name] && work.state(name) !== "left").length;
+}
+
+function noteBackedUp(entries) {
+  const times = Object.fromEntries(entries.map(([name, entry]) => [name, entry?.at]));
+  work.write(BACKED_UP, { ...work.read(BACKED_UP), ...times });
 }
 
 export function save() {
   const today = new Date().toLocaleDateString("sv"); // Sweden writes dates as 2027-01-31
   const content = JSON.stringify({ format: work.FORMAT, exercises: work.everything() }, null, 1);
   saveFile(`stein-work-${today}.json`, "application/json", content);
-  work.write(LAST_BACKUP, Date.now());
+  noteBackedUp(Object.entries(work.everything()));
 }
 
 // Resolves to a sentence that says what happened.
@@ -32,6 +38,7 @@ export async function load(file) {
   if (backup.format > work.FORMAT) return refusal("comes from a newer edition of the book");
   const entries = Object.entries(backup.exercises);
   for (const [name, entry] of entries) work.merge(name, entry);
+  noteBackedUp(entries);
   if (!work.isStored()) return "This browser will not store your work, so the backup cannot be loaded here.";
-  return `Loaded your work on ${count(entries.length)}. Where this browser had another answer, both are kept.`;
+  return `Loaded your work on ${count(entries.length)}. Where there were two answers, the older is under “Your earlier versions” in its exercise.`;
 }

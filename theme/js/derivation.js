@@ -30,8 +30,9 @@ export function preview(text, box) {
   draw();
 }
 
-function typeset(part) {
-  if (typeof part === "string") return part;
+function typeset(part, i, parts) {
+  // Displayed maths ends its own line.
+  if (typeof part === "string") return parts[i - 1]?.display ? part.replace(/^ *\n/, "") : part;
   const node = element("span", {}, part.tex);
   const options = { displayMode: part.display, throwOnError: false, strict: false, maxSize: 10 };
   window.steinKatex?.render(part.tex, node, { ...options, errorColor: "currentColor" });

@@ -11,12 +11,20 @@ function filled(cell, kind, answer) {
   return `${starter.split(" = ")[0]} = ${isPython ? answer : JSON.stringify(answer)}`;
 }
 
+// A checked answer that earned its tick is the one to hand in. Any later edit follows it, as text.
+function withWork(cell, kind) {
+  if (!kind) return [cell];
+  const { answer, passed } = work.load(cell.metadata.exercise);
+  const best = (kind !== "written" && passed) || answer;
+  if (!best) return [cell];
+  const later = { cell_type: "markdown", id: `${cell.id}-later`, metadata: {} };
+  const heading = "Above is the answer that earned your tick. You later changed it to this:";
+  const cells = [{ ...cell, source: filled(cell, kind, best) }];
+  return answer && answer !== best ? [...cells, { ...later, source: `${heading}\n\n${answer.replace(/^/gm, "    ")}` }] : cells;
+}
+
 export async function downloadNotebook(url, kinds) {
   const notebook = await (await fetch(url)).json();
-  for (const cell of notebook.cells) {
-    const name = cell.metadata.exercise;
-    const answer = name && work.load(name).answer;
-    if (answer) cell.source = filled(cell, kinds.get(name), answer);
-  }
+  notebook.cells = notebook.cells.flatMap((cell) => withWork(cell, kinds.get(cell.metadata.exercise)));
   saveFile(url.split("/").at(-1), "application/x-ipynb+json", JSON.stringify(notebook, null, 1));
 }

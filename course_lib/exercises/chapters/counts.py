@@ -110,12 +110,17 @@ EXERCISES: list[Exercise] = [
                 "sd",
                 "You used a standard deviation where the variance A belongs.",
             ),
-            Mistake("M + 1 for M", "**2 - 1", "**2", "Your a and b add up to M + 1."),
+            Mistake(
+                "M + 1 for M",
+                "**2 - 1",
+                "**2",
+                "Your a + b is 1 too large. Is a beta's variance over a + b, or a + b + 1?",
+            ),
             Mistake(
                 "M + 2 for M",
                 "**2 - 1",
                 "**2 + 1",
-                "Your a and b add up to M + 2. Check a sign in solving for M.",
+                "Your a + b is 2 too large. Check a sign in solving for it.",
             ),
             Mistake(
                 "a for b",

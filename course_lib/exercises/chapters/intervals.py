@@ -215,6 +215,7 @@ EXERCISES: list[Exercise] = [
     ),
     Code(
         name="stein-interval",
+        without="shrink",
         title="From averages to intervals",
         level=2,
         minutes=8,

@@ -106,6 +106,13 @@ _STEIN_MISTAKES = [
     ),
 ]
 
+_DEFAULT_METHOD = Mistake(
+    "default method",
+    ', method="stein"',
+    "",
+    "That is what shrink's other methods give. Ask for Stein's rule by name.",
+)
+
 _STEIN = '''
     def stein_rule(y, V):
         """Return Stein's estimate for each average in y."""
@@ -445,7 +452,7 @@ EXERCISES: list[Exercise] = [
             "a wide spread": (np.linspace(0, 30, 6), 9.0, *rng.spawn(1)),
         },
         examples={
-            "true means of 4 and 6": (
+            "three true means of 4 and three of 6": (
                 np.array([4.0, 4, 4, 6, 6, 6]),
                 4.0,
                 np.random.default_rng(1),
@@ -542,13 +549,14 @@ EXERCISES: list[Exercise] = [
                 np.array([42.0, 40, 70, 130]),
                 1500.0,
             ),
-            "averages on which Stein's rule and shrink's other methods disagree": (
+            "the averages 0, 4, 16 and 20": (
                 np.array([0.0, 4, 16, 20]),
                 np.array([2.0, 5, 14, 18]),
                 136.0,
             ),
         },
         mistakes=[
+            _DEFAULT_METHOD,
             Mistake(
                 "counting winners", ") > abs", ") < abs", "You counted the groups that gained."
             ),
@@ -661,12 +669,7 @@ EXERCISES: list[Exercise] = [
                 "",
                 "Your move is in the data's own units. How many standard errors is that?",
             ),
-            Mistake(
-                "default method",
-                ', method="stein"',
-                "",
-                "Those numbers come from shrink's default method. Ask for Stein's rule by name.",
-            ),
+            _DEFAULT_METHOD,
         ],
     ),
 ]

@@ -197,6 +197,7 @@ EXERCISES: list[Exercise] = [
     ),
     Code(
         name="trap-the-root",
+        without="shrink",
         title="Trap the root",
         level=2,
         minutes=10,

@@ -183,7 +183,12 @@ EXERCISES: list[Exercise] = [
                 "z",
                 "Your standard error is twice what it should be. The width spans both arms.",
             ),
-            Mistake("one tail", "(1 + level) / 2", "level", "An interval leaves out two tails."),
+            Mistake(
+                "one tail",
+                "(1 + level) / 2",
+                "level",
+                "Your quantile leaves all of 1 − level in one tail. How much belongs in each?",
+            ),
             Mistake(
                 "1.96 at every level",
                 "NormalDist().inv_cdf((1 + level) / 2)",

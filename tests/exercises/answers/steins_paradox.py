@@ -71,8 +71,6 @@ WRONG = {
         ("B * mean + (1 - B) * y", "__import__('course_lib').shrink(y, V).estimate", ""),
     ],
     "count-the-losers": [
-        (', method="stein"', "", ""),
-        ('"stein"', '"moments"', ""),
         ("(y, V,", "(y, se=V,", ""),
         ("(y, V,", "(y, np.sqrt(V),", ""),
         ("abs(y - later)", "abs(y - estimate)", ""),
