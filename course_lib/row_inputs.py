@@ -61,6 +61,40 @@ def read_table(name: str, value: Any, rows: int | None = None) -> Table:
     return Table(values, names)
 
 
+def number_groups(groups: Any, rows: int) -> tuple[Array, Array]:
+    """The distinct names, and each row's place among them."""
+    # Plain lists go through objects, or NumPy would turn a NaN among names into the text "nan".
+    names = np.asarray(groups, dtype=None if isinstance(groups, np.ndarray) else object)
+    if names.shape != (rows,):
+        raise ValueError(f"groups has shape {names.shape}. Name a group for each of {rows} rows.")
+    if is_pandas(groups):
+        missing = groups.isna().to_numpy()
+    else:
+        missing = (names != names) | (names.dtype == object and np.equal(names, np.array(None)))
+    if missing.any():
+        row = f"'{groups.index[missing.argmax()]}'" if is_pandas(groups) else missing.argmax()
+        raise ValueError(f"groups is missing in row {row}. Name its group or drop the row.")
+    try:
+        return np.unique(names, return_inverse=True)
+    except TypeError:
+        raise ValueError("groups mixes kinds of name. Make them all text or all numbers.") from None
+
+
+def one_for_each_group(name: str, table: Table, groups: Array, group: Array) -> Array:
+    """Reduce columns that are constant within groups to a row for each group."""
+    values = table.values[np.unique(group, return_index=True)[1]]
+    differs = abs(table.values - values[group]) > 1e-12 * abs(values).max(0)
+    if differs.any():
+        t, j = np.argwhere(differs)[0]
+        column = j if table.names is None else repr(table.names.tolist()[j])
+        raise ValueError(
+            f"{name} column {column} varies within group '{groups[group[t]]}': it is both "
+            f"{values[group[t], j]} and {table.values[t, j]}. Give each group one value, or pass "
+            "the column in covariates, to adjust the rows."
+        )
+    return values
+
+
 def unit_of(name: str, values: Array) -> float:
     """The widest range of any column, by which to divide so that any scale is accurate."""
     unit = float(np.max(values.max(0) / 2 - values.min(0) / 2)) * 2

@@ -24,7 +24,8 @@ from course_lib.live import (
 from course_lib.live.marks import Role
 from course_lib.mixed import mixed_model
 from course_lib.models.groups import Array
-from course_lib.models.random_intercept import RandomIntercept, summarise
+from course_lib.models.mixed_reml import PlugInIntercepts
+from course_lib.models.random_intercept import split
 from course_lib.penalised import ridge
 
 PENALTIES = [0, 0.5, 1, 2, 3, 4, 6, 8, 12, 16, 25, 50, 100, 300]
@@ -102,12 +103,12 @@ def county_levels() -> LiveFigure:
     z, floor = homes["log_radon"], homes["floor"].astype(float)
     counties, county, n = np.unique(homes["county"], return_inverse=True, return_counts=True)
     names = [f"{name.title()}: {count}" for name, count in zip(counties, n, strict=True)]
-    reml = mixed_model(z, county, covariates=floor)
+    reml = mixed_model(z, county, covariates=floor, method="reml")
 
-    def fit(used: Array, penalty: float) -> tuple[Array, RandomIntercept]:
+    def fit(used: Array, penalty: float) -> tuple[Array, PlugInIntercepts]:
         seen, group = np.unique(county[used], return_inverse=True)
-        rows = summarise(z[used], floor[used], group)
-        model = RandomIntercept(rows, 1 / max(penalty, 1e-8), at=np.zeros(1))
+        rows = split(z[used], floor[used], group, np.ones((len(seen), 1))).rows()
+        model = PlugInIntercepts(rows, 1 / max(penalty, 1e-8), at=np.zeros(1))
         level = np.full(len(counties), model.prior_mean[0, 0])
         level[seen] = model.estimate[0]
         return level, model

@@ -23,7 +23,7 @@ def test_matches_statsmodels_on_radon(columns):
     theirs = mixedlm(formula, HOMES, groups="county").fit(reml=True, method="nm")
     assert theirs.converged
     covariates = HOMES[columns][::-1] if columns else None
-    fit = mixed_model(HOMES.log_radon, HOMES.county[::-1], covariates=covariates)
+    fit = mixed_model(HOMES.log_radon, HOMES.county[::-1], covariates=covariates, method="reml")
     effects = {name: effect.iloc[0] for name, effect in theirs.random_effects.items()}
     assert (fit.estimate - fit.prior_mean).to_dict() == pytest.approx(effects, abs=3e-4)
     assert [fit.prior_mean.iloc[0], *fit.slopes] == pytest.approx(list(theirs.fe_params), abs=3e-4)
@@ -32,7 +32,7 @@ def test_matches_statsmodels_on_radon(columns):
 
 
 def test_without_covariates_it_is_shrink_on_the_averages():
-    fit = mixed_model(HOMES.log_radon, HOMES.county)
+    fit = mixed_model(HOMES.log_radon, HOMES.county, method="reml")
     by_county = HOMES.groupby("county").log_radon
     same = shrink(by_county.mean(), fit.noise_variance / by_county.size(), method="reml")
     assert fit.table().to_numpy() == pytest.approx(same.table().to_numpy())
@@ -41,7 +41,7 @@ def test_without_covariates_it_is_shrink_on_the_averages():
 @pytest.mark.parametrize("seed", range(4))
 def test_estimates_and_sds_solve_the_penalised_normal_equations(seed):
     z, group, X = made_up(seed)
-    fit = mixed_model(z, group, covariates=X)
+    fit = mixed_model(z, group, covariates=X, method="reml")
     sigma2, A = fit.noise_variance, fit.prior_variance
     D = np.column_stack([np.ones(len(z)), X, np.eye(12)[group]])
     cov = np.linalg.inv(D.T @ D / sigma2 + np.diag([0] * 3 + [1 / A] * 12))
@@ -58,7 +58,7 @@ def test_equal_groups_give_the_analysis_of_variance(spread):
     table = rng.normal(size=(8, 5))
     table += spread * rng.normal(size=(8, 1)) - table.mean(1, keepdims=True)
     within = table.var(1, ddof=1).mean()
-    fit = mixed_model(table.ravel(), np.repeat(list("abcdefgh"), 5))
+    fit = mixed_model(table.ravel(), np.repeat(list("abcdefgh"), 5), method="reml")
     assert fit.prior_variance == pytest.approx(max(0, table.mean(1).var(ddof=1) - within / 5))
     assert fit.noise_variance == pytest.approx(within if spread else table.var(ddof=1))
     assert "".join(fit.groups) == "abcdefgh"
