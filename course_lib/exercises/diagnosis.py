@@ -67,8 +67,9 @@ class Diagnosis:
         # Many different functions return nothing but zeros and ones, so that identifies none.
         if _variety(self.outcomes) < min(3, _variety(self._run(self.solution))):
             return []
-        accounts = (self._one, self._pattern, self._two, self._one_and_a_slip, self._one_roughly)
-        for account in accounts:
+        # Running every mistake on every trial, in search of a slip, is too slow for a simulation.
+        last = self._one_roughly if is_simulation(self.trials[0]) else self._one_and_a_slip
+        for account in (self._one, self._pattern, self._two, last):
             if fitting := list(account()):
                 return fitting[0] if all(other == fitting[0] for other in fitting) else []
         return []
@@ -119,7 +120,7 @@ class Diagnosis:
 
     def _one_roughly(self) -> Iterator[list[Finding]]:
         """A simulation that draws in its own order can match a mistake only to within luck."""
-        for mistake in self.mistakes if is_simulation(self.trials[0]) else ():
+        for mistake in self.mistakes:
             function = self.define(mistake.apply(self.solution))
             pairs = zip(self.outcomes, self.trials, strict=True)
             if all(self._within_luck(got, function, arguments) for got, arguments in pairs):
