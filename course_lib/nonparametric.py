@@ -5,59 +5,71 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.fit import Fit
 from course_lib.inputs import prepare
-from course_lib.models import npmle
-from course_lib.models.discrete_prior import GivenPrior, Prior, local_fdr
-from course_lib.models.groups import Array
+from course_lib.models import npmle, smooth_prior
+from course_lib.models.discrete_prior import GivenPrior, Prior
+from course_lib.models.groups import Array, Groups
+from course_lib.models.mixture_prior import GivenMixture
 
 MAX_VALUES = 100_000
 MAX_SETS = 2_000
-#: The most grid points, and the most groups times grid points, in one data set.
+#: The most curves or grid points, and the most groups times that number, in one data set.
 MAX_POINTS, MAX_CELLS = 4_000, 25_000_000
 #: How many standard errors from the median a value may lie before the grid loses digits.
 MAX_DISTANCE = 1e12
 
 
 def learn_prior(
-    y: ArrayLike, variance: ArrayLike | None = None, *, se: ArrayLike | None = None
+    y: ArrayLike,
+    variance: ArrayLike | None = None,
+    *,
+    se: ArrayLike | None = None,
+    method: Literal["smooth", "npmle"] = "smooth",
 ) -> LearnedFit:
     r"""Estimate many means at once, without assuming a shape for their distribution.
 
     The model is :math:`y_i \sim N(\theta_i, V_i)`, with :math:`\theta_i` drawn from a prior that
-    puts weight :math:`g_j` on the value :math:`a_j`. The weights maximise
-    :math:`\sum_i \log \sum_j g_j N(y_i; a_j, V_i)` over a grid with at least 8 points to a
-    standard error. This is the nonparametric MLE of Kiefer and Wolfowitz (1956).
-
-    The estimates are posterior means. The sds and intervals take the learned prior as known,
-    so they are too small, and badly so with fewer than several hundred groups.
+    is learned from the data. The estimates are posterior means. Nothing is drawn at random.
 
     Parameters
     ----------
     y, variance, se
         As for :func:`~course_lib.shrink`. Each data set gets a prior of its own.
+    method
+        ``"smooth"``: the prior is a mixture of narrow and wide normal curves,
+        :math:`\sum_j g_j N(m_j, A_j)`, and keeps only the detail that many groups support. Its
+        95% intervals cover 93% or more on average, from 4 groups up.
+
+        ``"npmle"``: the nonparametric MLE of Kiefer and Wolfowitz (1956), for teaching. It puts
+        weight :math:`g_j` on the value :math:`a_j`, to maximise
+        :math:`\sum_i \log \sum_j g_j N(y_i; a_j, V_i)` over a grid with at least 8 points to a
+        standard error. Its 95% intervals take those spikes as known. Under a normal prior with
+        :math:`A = V` they cover about 40% with 10 groups, 65% with 100 and 80% with 1,000.
 
     Raises
     ------
     ValueError
         For what :func:`~course_lib.shrink` refuses. A call takes at most 100,000 values and
-        2,000 data sets. A grid may have 4,000 points, which cover about 500 standard errors
-        (gaps are free), and groups times points may be 25 million.
+        2,000 data sets. Groups times curves, or times grid points, may be 25 million. A grid
+        may have 4,000 points, which cover about 500 standard errors (gaps are free).
 
     Examples
     --------
-    >>> fit = learn_prior([-0.5, 0.0, 0.5, 19.5, 20.0, 20.5], se=1)
-    >>> print(fit.estimate.round(1) + 0)
-    [ 0.  0.  0. 20. 20. 20.]
-    >>> print(fit.prior.weights.round(2))
+    >>> y = [-0.5, 0.0, 0.5, 19.5, 20.0, 20.5]
+    >>> print(learn_prior(y, se=1).estimate.round(1) + 0)
+    [-0.3  0.   0.3 19.7 20.  20.3]
+    >>> print(learn_prior(y, se=1, method="npmle").prior.weights.round(2))
     [0.5 0.5]
     """
-    observed, (z, V, _) = prepare(y, variance, se, None, None, "npmle")
+    if method not in ("smooth", "npmle"):
+        raise ValueError(f"method is {method!r}. Use 'smooth' or 'npmle'.")
+    observed, (z, V, X) = prepare(y, variance, se, None, None, method)
     if z.size > MAX_VALUES or len(z) > MAX_SETS:
         raise ValueError(
             f"y has {z.size:,} values in {len(z):,} data set(s); the limits are {MAX_VALUES:,} "
@@ -70,23 +82,32 @@ def learn_prior(
     advice = f"That is over {MAX_DISTANCE:g} standard errors from the median. Check the units."
     layout.require(near, "y", observed.y.reshape(layout.shape), advice)
 
-    grids = [_grid(*row) for row in zip(z, V, strict=True)]
-    parts = [
-        (slice(i, i + 1), GivenPrior(z[i, None], V[i, None], npmle.npmle(z[i], V[i], points)))
-        for i, points in enumerate(grids)
-    ]
-    return LearnedFit("npmle", observed._replace(origin=origin), parts)
+    model = _smooth if method == "smooth" else _npmle
+    sets = [slice(i, i + 1) for i in range(len(z))]
+    parts = [(row, model(Groups(z[row], V[row], X))) for row in sets]
+    return LearnedFit(method, observed._replace(origin=origin), parts)
 
 
-def _grid(z: Array, V: Array) -> Array:
-    points = npmle.grid(z, V)
-    if len(points) > min(MAX_POINTS, MAX_CELLS / len(z)):
+def _smooth(groups: Groups) -> GivenMixture:
+    curves = smooth_prior.curves(groups)
+    _require_few(len(curves.weights), "curves", groups.y.size)
+    return GivenMixture(groups, smooth_prior.learn(groups.y[0], groups.V[0], curves))
+
+
+def _npmle(groups: Groups) -> GivenPrior:
+    y, V, _ = groups
+    points = npmle.grid(y[0], V[0])
+    _require_few(len(points), "grid points", y.size)
+    return GivenPrior(y, V, npmle.npmle(y[0], V[0], points))
+
+
+def _require_few(count: int, what: str, k: int) -> None:
+    limit = min(MAX_POINTS, MAX_CELLS // k)
+    if count > limit:
         raise ValueError(
-            f"y covers too many standard errors: it needs {len(points):,} grid points, and the "
-            f"limit for {len(z):,} groups is {min(MAX_POINTS, MAX_CELLS // len(z)):,}. "
-            "Check the units, fit fewer groups, or use shrink."
+            f"y covers too many standard errors: it needs {count:,} {what}, and the limit for "
+            f"{k:,} groups is {limit:,}. Check the units, fit fewer groups, or use shrink."
         )
-    return points
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,16 +116,26 @@ class LearnedFit(Fit):
 
     ``prior_mean`` and ``prior_variance`` are that prior's. No one fraction describes the
     shrinking, so ``shrinkage`` is one minus the slope of the estimate against :math:`y_i`, or
-    :math:`1 - \mathrm{sd}_i^2 / V_i`. It is negative for a group torn between distant atoms.
+    :math:`1 - \mathrm{sd}_i^2 / V_i`. It is negative for a group torn between distant clusters.
+
+    The smooth prior is wider than the population, on purpose, and more so with few groups.
+    ``population()`` estimates the population's own mean and spread. Those two depend on rare,
+    distant values, so their intervals cannot allow for a kind of group that the data lack.
     """
 
-    _parts: Sequence[tuple[slice, GivenPrior]]
+    _parts: Sequence[tuple[slice, GivenMixture | GivenPrior]]
 
-    _INTERVALS = "95% intervals that take the prior as known"
+    @property
+    def _INTERVALS(self) -> str:  # type: ignore[override]
+        return "95% intervals" + " that take the prior as known" * (self.method == "npmle")
 
     @property
     def prior(self) -> Prior:
-        """The ``atoms`` that have any weight, in order, and their ``weights``."""
+        """The ``atoms`` that have any weight, in order, and their ``weights``.
+
+        A smooth prior is given as a histogram: the middles of about 2,000 bins, which are
+        narrowest near the median, and the chance of each.
+        """
         if len(self._data.layout.shape) > 1:
             raise ValueError("prior describes one data set. Fit one row of y, and ask that.")
         atoms, weights = self._parts[0][1].prior
@@ -130,17 +161,16 @@ class LearnedFit(Fit):
                 "true means that count as null, with low below high."
             )
         ends = (np.array([low, high]) - self._data.origin) / self._data.unit
-        # An atom on the boundary is null, whichever way rounding error has moved it.
-        ends += [-1e-9, 1e-9]
-        rates = [
-            local_fdr(part.y, part.V, part.prior, *null)
-            for (_, part), null in zip(self._parts, ends, strict=True)
-        ]
+        rates = [part.local_fdr(*null) for (_, part), null in zip(self._parts, ends, strict=True)]
         return self._data.layout.label(np.concatenate(rates), "local_fdr")
 
     def _prior_in_brief(self) -> str:
+        if self.method == "smooth":
+            return "a learned prior"
         return f"{len(self.prior.atoms)} atom(s)"
 
     def _cells(self, columns: dict[str, Array]) -> dict[str, list[str]]:
-        """Many sds are nearly zero, so they are no guide to rounding."""
+        if self.method == "smooth":
+            return super()._cells(columns)
+        # Many of the NPMLE's sds are nearly zero, so they are no guide to rounding.
         return {name: [f"{value:.4g}" for value in values] for name, values in columns.items()}

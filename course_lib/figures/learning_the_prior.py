@@ -101,7 +101,7 @@ def climbing() -> LiveFigure:
         if step in steps:
             path[step] = Prior(atoms, weights)
         weights = np.maximum(weights * ((1 / (L @ weights)) @ L) / len(y), 1e-100)
-    best, normal = learn_prior(y, V).prior, shrink(y, V, method="reml")
+    best, normal = learn_prior(y, V, method="npmle").prior, shrink(y, V, method="reml")
     centre, total = Prior(normal.prior_mean[:1], np.ones(1)), V + normal.prior_variance
     # No average lies on an edge, where rounding would choose its bin.
     counts, edges = np.histogram(y, np.arange(22) * 0.02 + 1e-7)

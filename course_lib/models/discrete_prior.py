@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 
@@ -84,6 +84,17 @@ class GivenPrior:
     def prior_variance(self) -> Array:
         atoms, weights = self.prior
         return np.full((1, 1), weights @ (atoms - weights @ atoms) ** 2)
+
+    @property
+    def population(self) -> NoReturn:
+        raise ValueError(
+            "method='npmle' takes its prior as known, so it has no honest interval for the "
+            "population or a new group. Leave out method, to use learn_prior's default."
+        )
+
+    def local_fdr(self, low: float, high: float) -> Array:
+        # An atom on the boundary is null, whichever way rounding error has moved it.
+        return local_fdr(self.y, self.V, self.prior, low - 1e-9, high + 1e-9)
 
     def interval(self, tail: float, extra_variance: Array) -> Array:
         """The quantiles that leave out at most ``tail`` on each side."""

@@ -1,14 +1,18 @@
 """The learned prior, Tweedie's formula and local false discovery rates."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import integrate, optimize, stats
 
+from course_lib import nonparametric
 from course_lib.examples.populations import batters, counties
 from course_lib.models import npmle
 from course_lib.models.discrete_prior import Prior, local_fdr, log_density, tweedie
-from course_lib.nonparametric import learn_prior
+
+learn_prior = partial(nonparametric.learn_prior, method="npmle")
 
 
 def awkward(seed):

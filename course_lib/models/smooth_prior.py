@@ -1,0 +1,68 @@
+"""A prior of any shape, kept as smooth as the data allow.
+
+    y_i | θ_i ~ N(θ_i, V_i)        θ_i ~ Σ_j g_j N(m_j, A_j)
+
+The curves N(m_j, A_j) are laid out first, from narrow to wide, and EM then finds their weights.
+Plain EM would end at the NPMLE, whose spikes are mostly luck. Three things hold it back.
+
+1. No curve is narrower than the least spread that these data could tell from none.
+2. Two imaginary groups are added, and given mostly to the widest curves.
+3. A curve that rests on few groups is marked down at every step.
+
+This is a recipe and not a theorem. Its constants were chosen by simulation, so that intervals
+cover; ``benchmarks/learned_prior.py`` measures that.
+"""
+
+import numpy as np
+
+from course_lib.models.groups import Array, Groups
+from course_lib.models.mixture_prior import Mixture, likelihoods
+from course_lib.models.moments import moment_root
+from course_lib.models.recipes import weighted_mean
+
+#: The quantiles of the data at which curves are centred. They crowd toward the two ends.
+LEVELS = (1 - np.cos(np.linspace(0, np.pi, 21))) / 2
+IMAGINARY_GROUPS = 2
+
+
+def curves(groups: Groups) -> Mixture:
+    """Curves for one data set, with sds that double, weighted as the imaginary groups are."""
+    y, V = _tamed(groups), groups.V[0]
+    # An estimate of A near 0 has variance 2 / Σ V⁻².
+    narrowest = 1.5 * np.sum(V**-2.0) ** -0.25
+    widest = np.sqrt(np.ptp(y) ** 2 + 4 / np.mean(1 / V))
+    doublings = np.log2(widest / narrowest)
+    sds = narrowest * 2 ** np.arange(np.ceil(doublings))
+    # The last sd fades in as the data spread out, so that nothing jumps.
+    fade = np.minimum(doublings - np.arange(len(sds)), 1)
+    weights = np.outer(fade * sds**2, np.gradient(LEVELS)).ravel()
+    centres, variances = np.meshgrid(np.quantile(y, LEVELS), sds**2)
+    return Mixture(centres.ravel(), variances.ravel(), weights / weights.sum())
+
+
+def _tamed(groups: Groups) -> Array:
+    """The averages, with any that is over three times as noisy as is usual drawn in to match."""
+    y, V = groups.y[0], groups.V[0]
+    A = moment_root(groups, groups.df, np.zeros((1, 1))).item()
+    mean, usual = weighted_mean(y, V, A), 1 / np.mean(1 / (V + A))
+    return np.asarray(mean + (y - mean) * np.minimum(3 * np.sqrt(usual / (V + A)), 1))
+
+
+def learn(y: Array, V: Array, start: Mixture) -> Mixture:
+    """Reweight the curves by EM, for a number of steps that depends on k alone."""
+    k, L = len(y), likelihoods(y, V, start)
+    L_squared = L * L
+    weights = ahead = start.weights
+    for step in range(int(np.ceil(3 * np.cbrt(k)))):
+        # D is the mean over groups of L / f. Plain EM multiplies each weight by it.
+        inverse = 1 / (L @ ahead)
+        D = inverse @ L / k
+        # D's standard error over D: 0 if all groups add the same, and near 1 if one gives it all.
+        doubt = np.sqrt(np.maximum(inverse**2 @ L_squared / (k * D) ** 2 - 1 / k, 0))
+        shares = ahead * D * (1 - doubt) ** 2
+        counts = k * shares / shares.sum() + IMAGINARY_GROUPS * start.weights
+        before, weights = weights, counts / counts.sum()
+        # Nesterov's momentum, on the log scale, since EM alone crawls.
+        ahead = weights * (weights / before) ** (step / (step + 3))
+        ahead /= ahead.sum()
+    return start._replace(weights=weights)
