@@ -1,16 +1,17 @@
 """``shrink_counts`` and ``shrink_rates``: shrinking for data that are counted, not measured."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.design import Design, design
-from course_lib.fit import Fit
-from course_lib.inputs import Observed, layout_of
+from course_lib.fit import Fit, Interval
+from course_lib.inputs import Observed, layout_of, tail_of
 from course_lib.labels import Layout, numbers
 from course_lib.models.conjugate import MERGE_FROM, Conjugate
 from course_lib.models.count_spread import NODES
@@ -22,9 +23,53 @@ MAX_COUNT = 1e12
 MAX_RATIO = 1e15
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class CountFit(Fit):
+    """The result of :func:`shrink_counts` or :func:`shrink_rates`: a ``Fit`` that predicts counts.
+
+    In ``population()``, the mean is a rate and the spread is the standard deviation of the true
+    rates about their targets (with covariates, the root of the groups' average variance).
+    Coefficients are on the logit scale for proportions, and the log scale for rates.
+    """
+
+    _parts: Sequence[tuple[slice, Conjugate]]
+
+    def future_count(self, size: ArrayLike, level: float = 0.95) -> Interval:
+        """Return ``(low, high)``, whole numbers between which each group's next count should lie.
+
+        ``size`` is the number of further trials, or the further exposure: one for all groups, or
+        one for each. The ends are quantiles of the posterior predictive distribution, a mixture
+        of beta-binomials or of negative binomials. They count as inside, so the interval holds
+        at least ``level`` of that distribution.
+        """
+        tail, layout, unit = tail_of(level), self._data.layout, self._data.unit
+        with _calling_y("the data"):
+            size = layout.read("size", size)
+        if self._parts[0][1].counts.binomial:
+            _require_counts(layout, "size", size)
+            size = size.round()
+        else:
+            layout.require(size >= 0, "size", size, "It must be 0 or more.")
+            advice = f"That expects over {MAX_COUNT:g} events. Check the units."
+            layout.require(size <= MAX_COUNT / np.asarray(self.estimate), "size", size, advice)
+        size = size.reshape(len(unit), -1) * unit
+        ends = [part.future_count(tail, size[rows]) for rows, part in self._parts]
+        low, high = np.concatenate(ends, axis=1).astype(np.int64)
+        return Interval(layout.label(low, "low"), layout.label(high, "high"))
+
+    def _coefficients(self, tail: float) -> list[tuple[Any, Array]]:
+        design = self._data.design
+        if not design.names:
+            return []
+        x = np.vstack([design.rows(0 * design.average), design.per_unit])
+        values = self._population("population()").linear(x, tail).T
+        values[0] += np.log(self._data.unit.item())
+        return list(zip(["intercept", *design.names], values, strict=True))
+
+
 def shrink_counts(
     successes: ArrayLike, trials: ArrayLike, *, covariates: ArrayLike | None = None
-) -> Fit:
+) -> CountFit:
     r"""Estimate many proportions at once, with the beta-binomial model.
 
     The model is :math:`x_i \sim \mathrm{Binomial}(n_i, \theta_i)` and
@@ -36,8 +81,7 @@ def shrink_counts(
     the most probable :math:`\log M` is used.) Intervals stay between 0 and 1, and always include
     the estimate; one for 0 of n that nearly reaches 0 is extended to it, and likewise at 1. So 0
     of n, n of n, and a table with no successes or no detectable spread all get intervals of some
-    width. With ``extra_variance`` they treat the future rate as continuous, which is rough if
-    only a few successes are expected.
+    width. To predict counts, use :meth:`CountFit.future_count`.
 
     Parameters
     ----------
@@ -47,7 +91,9 @@ def shrink_counts(
     trials
         Whole numbers from 1 up: one for all groups, or one for each.
     covariates
-        One row for each group. The logit of :math:`\mu_i` is linear in these columns.
+        One row for each group. The logit of :math:`\mu_i` is linear in these columns. Each
+        group then has its own :math:`M_i = s/[\mu_i(1 - \mu_i)]`, so that the logits of the true
+        rates vary about as much for a rare kind of group as for a common kind.
 
     Raises
     ------
@@ -64,18 +110,13 @@ def shrink_counts(
     >>> print(f"2 of 2 shrinks to {fit.estimate[5]:.0%}")
     2 of 2 shrinks to 54%
     """
-    layout, x, n, X = _read("successes", successes, "trials", trials, covariates)
-    _require_counts(layout, "trials", n)
-    n = n.round()
-    layout.require(n >= 1, "trials", n, "Drop a group that has no data.")
-    layout.require(x <= n, "successes", x, "That is more than its trials. Are the two swapped?")
-    x, n = x.reshape(-1, x.shape[-1]), n.reshape(-1, x.shape[-1])
-    return _fit(layout, x, n, X, np.ones((len(x), 1)), binomial=True)
+    checked = read_counts(successes, trials, covariates, binomial=True)
+    return CountFit(*fit_counts(*checked, binomial=True))
 
 
 def shrink_rates(
     events: ArrayLike, exposure: ArrayLike, *, covariates: ArrayLike | None = None
-) -> Fit:
+) -> CountFit:
     r"""Estimate many rates of events at once, with the gamma-Poisson model.
 
     The model is :math:`x_i \sim \mathrm{Poisson}(n_i \theta_i)`, where :math:`\theta_i` has a
@@ -92,8 +133,9 @@ def shrink_rates(
         Positive amounts in any unit, such as person-years or expected events: one for all
         groups, or one for each.
     covariates
-        One row for each group. The logarithm of :math:`\mu_i` is linear in these columns. All
-        groups share :math:`M`, not the gamma's shape as in most negative binomial regression.
+        One row for each group. The logarithm of :math:`\mu_i` is linear in these columns. The
+        groups then share the gamma's shape :math:`s`, as in negative binomial regression, so
+        :math:`M_i = s/\mu_i` and true rates vary by the same percentage about every target.
 
     Raises
     ------
@@ -110,30 +152,36 @@ def shrink_rates(
     >>> print(f"{fit.observed[1]:.1f} deaths in 100 shrinks to {fit.estimate[1]:.1f}")
     4.5 deaths in 100 shrinks to 3.0
     """
-    layout, x, n, X = _read("events", events, "exposure", exposure, covariates)
-    advice = f"The largest is over {MAX_RATIO:g} times that. Check the units."
-    layout.require(n >= n.max(-1, keepdims=True) / MAX_RATIO, "exposure", n, advice)
+    checked = read_counts(events, exposure, covariates, binomial=False)
+    return CountFit(*fit_counts(*checked, binomial=False))
+
+
+def fit_counts(
+    layout: Layout, x: Array, n: Array, plan: Design, *, binomial: bool, errors: Array | None = None
+) -> tuple[str, Observed, list[tuple[slice, Conjugate]]]:
+    """The fields of a ``CountFit``, from checked counts."""
     x, n = x.reshape(-1, x.shape[-1]), n.reshape(-1, x.shape[-1])
-    # In units of the pooled rate, the fit is the same on any scale.
-    largest = n.max(-1, keepdims=True)
-    unit = (x.sum(-1, keepdims=True) + 0.5) / (n / largest).sum(-1, keepdims=True) / largest
-    return _fit(layout, x, n, X, unit, binomial=False)
-
-
-def _fit(layout: Layout, x: Array, n: Array, plan: Design, unit: Array, *, binomial: bool) -> Fit:
     (sets, k), X = x.shape, plan.X
+    unit = np.ones((sets, 1))
+    if not binomial:  # in units of the pooled rate, the fit is the same on any scale
+        largest = n.max(-1, keepdims=True)
+        unit = (x.sum(-1, keepdims=True) + 0.5) / (n / largest).sum(-1, keepdims=True) / largest
     if k >= MERGE_FROM:
         cuts = [slice(i, i + 1) for i in range(sets)]
     else:
         cuts = list(blocks(sets, 4 * NODES * max(k, len(X) ** 2)))
-    parts = [(s, Conjugate(x[s], n[s] * unit[s], X, binomial=binomial)) for s in cuts]
+    parts = [
+        (s, Conjugate(x[s], n[s] * unit[s], X, binomial=binomial, errors=errors)) for s in cuts
+    ]
     observed = Observed(layout, x / n, np.zeros_like(unit), unit, plan)
-    return Fit("beta-binomial" if binomial else "gamma-Poisson", observed, parts)
+    return "beta-binomial" if binomial else "gamma-Poisson", observed, parts
 
 
-def _read(
-    name: str, counts: Any, size_name: str, sizes: Any, covariates: Any
+def read_counts(
+    counts: Any, sizes: Any, covariates: Any, *, binomial: bool
 ) -> tuple[Layout, Array, Array, Design]:
+    """Raise ``ValueError`` for anything that cannot be fitted."""
+    name, size_name = ("successes", "trials") if binomial else ("events", "exposure")
     x = numbers(name, counts)
     if x.ndim == 0 or x.size == 0:
         raise ValueError(f"{name} needs one count for each group, and at least 4 groups.")
@@ -143,7 +191,16 @@ def _read(
     with _calling_y(name):
         n, X = layout.read(size_name, sizes), design(layout, covariates)
     layout.require(n > 0, size_name, n, "It must be positive. Drop a group that has no data.")
-    return layout, x.round(), n, X
+    x = x.round()
+    if binomial:
+        _require_counts(layout, size_name, n)
+        n = n.round()
+        layout.require(n >= 1, size_name, n, "Drop a group that has no data.")
+        layout.require(x <= n, name, x, "That is more than its trials. Are the two swapped?")
+    else:
+        advice = f"The largest is over {MAX_RATIO:g} times that. Check the units."
+        layout.require(n >= n.max(-1, keepdims=True) / MAX_RATIO, size_name, n, advice)
+    return layout, x, n, X
 
 
 def _require_counts(layout: Layout, name: str, x: Array) -> None:

@@ -11,15 +11,18 @@ from typing import NamedTuple
 import numpy as np
 
 from course_lib.models.count_likelihood import Counts
-from course_lib.models.count_quantiles import beta_interval, gamma_interval
+from course_lib.models.count_population import CountPopulation, prior_variances
+from course_lib.models.count_prediction import future_ends
+from course_lib.models.count_quantiles import rate_interval
 from course_lib.models.count_spread import posterior_of_M
-from course_lib.models.groups import Array
+from course_lib.models.count_theta import Theta, given_M
+from course_lib.models.groups import Array, blocks
 
 #: From this many groups on, give a model one data set at a time, and it merges repeated rows.
 MERGE_FROM = 200
 
 
-class _Theta(NamedTuple):
+class _Summary(NamedTuple):
     mean: Array
     variance: Array
     B: Array
@@ -27,47 +30,42 @@ class _Theta(NamedTuple):
 
 
 class Conjugate:
-    """The posterior for counts x out of n trials, or in exposure n."""
+    """The posterior for counts x out of n trials, or in exposure n.
 
-    def __init__(self, x: Array, n: Array, X: Array, *, binomial: bool) -> None:
+    For risk-adjusted counts, ``errors`` has a row for each independent error in the adjustment:
+    how far one sd of it moves each group's log or logit rate.
+    """
+
+    def __init__(
+        self, x: Array, n: Array, X: Array, *, binomial: bool, errors: Array | None = None
+    ) -> None:
         self._row: Array | slice = slice(None)
         repeats = np.ones(x.shape[1])
+        errors = np.empty((0, x.shape[1])) if errors is None else errors
         if len(x) == 1 and x.size >= MERGE_FROM:
-            kept, self._row, repeats = _distinct(x[0], n[0], X)
-            x, n, X = x[:, kept], n[:, kept], X[:, kept]
-        self.counts = Counts(x, n, X, repeats, binomial)
+            kept, self._row, repeats = _distinct(x[0], n[0], np.vstack([X, errors]))
+            x, n, X, errors = x[:, kept], n[:, kept], X[:, kept], errors[:, kept]
+        self.counts, self._errors = Counts(x, n, X, repeats, binomial), errors
         self.spread = posterior_of_M(self.counts)
 
-    @cached_property
-    def _summary(self) -> _Theta:
-        pieces = self.counts.pieces(self.spread.M.shape[1])
-        return _Theta(*np.concatenate([self._summarise(piece) for piece in pieces], axis=-1))
+    def _components(self, rows: Array | slice) -> tuple[Counts, Theta]:
+        counts = self.counts.take(rows)
+        return counts, given_M(counts, self.spread, np.square(self._errors[:, rows]).sum(0))
 
-    def _summarise(self, counts: Counts) -> _Theta:
+    @cached_property
+    def _summary(self) -> _Summary:
+        cuts = self.counts.cuts(self.spread.p.shape[1])
+        return _Summary(*np.concatenate([self._summarise(rows) for rows in cuts], axis=-1))
+
+    def _summarise(self, rows: slice) -> _Summary:
         def average(values: Array) -> Array:
             return (self.spread.p[:, None] @ values)[:, 0]
 
-        given, _ = self._given_M(counts)
+        _, given = self._components(rows)
         mean, B = average(given.mean), average(given.B)
         variance = average(given.variance + (given.mean - mean[:, None]) ** 2)
         # Weighting μ by B makes the estimate exactly B μ + (1 − B) y in the reported values.
-        return _Theta(mean, variance, B, average(given.B * given.prior_mean) / B)
-
-    def _given_M(self, counts: Counts) -> tuple[_Theta, Array]:
-        """Each component, and 1 − its mean (or 1) without the rounding error of subtracting."""
-        x, n, M = counts.x[:, None], counts.n[:, None], self.spread.M[..., None]
-        one = float(counts.binomial)  # the terms that the gamma lacks
-        mu, mu_rest = counts.means(self.spread.beta)
-        B = M / (M + n)
-        mean = (M * mu + x) / (M + n)
-        rest = (M * mu_rest + (n - x)) / (M + n) if counts.binomial else mu_rest
-        # Take μ_i to be the beta or gamma whose η has this peak and curvature. Unlike a normal
-        # η, that stays right when there are hardly any successes.
-        eta_variance = (self.spread.covariance @ counts.X * counts.X).sum(-2)
-        v = mu * mu_rest
-        for_mu = B * B * eta_variance * v * v / (1 + one * eta_variance * v)
-        for_theta = (mean * rest - one * for_mu) / (M + n + one)
-        return _Theta(mean, for_theta + for_mu, B, mu), rest
+        return _Summary(mean, variance, B, average(given.B * given.prior_mean) / B)
 
     @property
     def estimate(self) -> Array:
@@ -88,29 +86,41 @@ class Conjugate:
     @cached_property
     def prior_variance(self) -> Array:
         """A at the posterior median of M, averaged over groups if their prior means differ."""
-        counts, (M, p, beta, _) = self.counts, self.spread
-        v = np.multiply(*counts.means(beta)) @ counts.repeats / counts.repeats.sum()
-        log_A, below = np.log(v / (M + counts.binomial)), p.cumsum(-1) - p / 2
+        p = self.spread.p
+        log_A, below = np.log(prior_variances(self.counts, self.spread)[0]), p.cumsum(-1) - p / 2
         return np.exp([[np.interp(0.5, *pair)] for pair in zip(below, log_A, strict=True)])
+
+    @cached_property
+    def population(self) -> CountPopulation:
+        return CountPopulation(self.counts, self.spread, self._errors, self.prior_variance.item())
 
     def interval(self, tail: float, extra_variance: Array) -> Array:
         """The ends that leave out ``tail`` on each side. They never leave the possible range."""
-        counts, p, row = self.counts, self.spread.p, self._row
-        if extra_variance.any():  # identical groups may no longer be so
-            x, n, X = (values[:, row] for values in counts[:3])
-            counts, row = Counts(x, n, X, np.ones(x.shape[1]), counts.binomial), slice(None)
-        ends, done = [], 0
-        for piece in counts.pieces(p.shape[1]):
-            given, rest = self._given_M(piece)
-            variance = given.variance + extra_variance[:, None, done : done + len(piece.repeats)]
-            done += len(piece.repeats)
-            if counts.binomial:
-                ends.append(beta_interval(tail, p, given.mean, rest, variance))
-            else:
-                ends.append(gamma_interval(tail, p, given.mean, variance))
-        low, high = _reach_the_edges(counts, *np.concatenate(ends, axis=-1))[..., row]
+        if extra_variance.any():
+            raise ValueError(
+                "extra_variance is for measurements. To predict counts, call "
+                "future_count(size), where size is the number of further trials or the exposure."
+            )
+        p, ends = self.spread.p, []
+        for rows in self.counts.cuts(p.shape[1]):
+            counts, given = self._components(rows)
+            ends.append(rate_interval(tail, p, *given[:3], binomial=counts.binomial))
+        low, high = _reach_the_edges(self.counts, *np.concatenate(ends, axis=-1))[..., self._row]
         # A posterior can be so skewed that its mean lies in a tail. Reach at least that far.
         return np.stack([np.minimum(low, self.estimate), np.maximum(high, self.estimate)])
+
+    def future_count(self, tail: float, size: Array) -> Array:
+        """The ends for each group's count in ``size`` more trials, or that much more exposure."""
+        p, rows = self.spread.p, np.arange(len(self.counts.repeats))[self._row]
+        back: Array | slice = slice(None)
+        if len(size) == 1:
+            kept, back, _ = _distinct(rows, size[0], np.empty((0, len(rows))))
+            rows, size = rows[kept], size[:, kept]
+        ends = []
+        for s in blocks(len(rows), 16 * p.size):
+            counts, given = self._components(rows[s])
+            ends.append(future_ends(tail, p, given, size[:, s], binomial=counts.binomial))
+        return np.concatenate(ends, axis=-1)[..., back]
 
 
 def _reach_the_edges(counts: Counts, low: Array, high: Array) -> Array:

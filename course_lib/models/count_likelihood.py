@@ -5,8 +5,14 @@
 
 The prior is worth M trials, or M units of exposure, and η = βX. The second model is the first
 with 1 − μ replaced by 1, so they share their code. Arrays have axes (sets, values of M, rows).
+
+With covariates, a rare kind of group and a common kind cannot share M, or the rare kind's true
+rates would vary far more for their size. They share the shape s = M_i μ_i (1 − μ_i) instead, so
+that log θ_i or logit θ_i has a variance near 1/s in every group. For rates, that is negative
+binomial regression. ``shared`` is whichever the groups share, M or s.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -24,11 +30,21 @@ class Counts(NamedTuple):
     repeats: Array  #: (rows,)
     binomial: bool
 
-    def pieces(self, values: int) -> list["Counts"]:
+    @property
+    def share_shape(self) -> bool:
+        return len(self.X) > 1
+
+    def worth(self, shared: Array, mu: Array, rest: Array) -> Array:
+        """Each M_i."""
+        return shared[..., None] / (mu * rest) if self.share_shape else shared[..., None]
+
+    def cuts(self, values: int) -> Iterator[slice]:
         """A few rows at a time, so that the many temporary arrays stay in cache."""
+        return blocks(len(self.repeats), len(self.x) * values * max(len(self.X), 16))
+
+    def take(self, rows: Array | slice) -> "Counts":
         x, n, X, repeats, binomial = self
-        cuts = blocks(len(repeats), len(x) * values * max(len(X), 16))
-        return [Counts(x[:, s], n[:, s], X[:, s], repeats[s], binomial) for s in cuts]
+        return Counts(x[:, rows], n[:, rows], X[:, rows], repeats[rows], binomial)
 
     def pooled(self) -> tuple[Array, Array]:
         """The overall rate μ, and 1 − μ (or 1). Half a count keeps each above zero."""
@@ -62,11 +78,11 @@ class Peak(NamedTuple):
     curvature: Array  #: always positive definite
 
 
-def best_mean(counts: Counts, M: Array, beta: Array, tolerance: float = 1e-10) -> Peak:
+def best_mean(counts: Counts, shared: Array, beta: Array, tolerance: float = 1e-10) -> Peak:
     """Climb from ``beta`` by Newton's method, halving any step that goes downhill."""
-    here = _expand(counts, M, beta)
+    here = _expand(counts, shared, beta)
     rounding = 1e-13 * ((counts.n if counts.binomial else counts.x) @ counts.repeats)[:, None]
-    caution = np.ones_like(M)
+    caution = np.ones_like(shared)
     for attempt in range(200):
         step = np.linalg.solve(here.curvature, here.slope[..., None])[..., 0]
         gain = np.vecdot(step, here.slope) / 2
@@ -79,7 +95,7 @@ def best_mean(counts: Counts, M: Array, beta: Array, tolerance: float = 1e-10) -
             return here._replace(beta=beta, height=here.height + close * gain)
         reach = abs(step @ counts.X).max(-1)
         step *= (caution * 2 / np.maximum(reach, 2))[..., None]
-        there = _expand(counts, M, here.beta + step)
+        there = _expand(counts, shared, here.beta + step)
         uphill = there.height >= here.height - rounding - 1e-7
         for old, new in zip(here, there, strict=True):
             old[uphill] = new[uphill]
@@ -87,10 +103,11 @@ def best_mean(counts: Counts, M: Array, beta: Array, tolerance: float = 1e-10) -
     raise ArithmeticError("The search for the prior mean did not settle. Please report these data.")
 
 
-def _expand(counts: Counts, M: Array, beta: Array) -> Peak:
+def _expand(counts: Counts, shared: Array, beta: Array) -> Peak:
     sums = [0.0] * 4
-    for piece in counts.pieces(M.shape[1]):
-        height, slope, curvature, safe = (t * piece.repeats for t in _terms(piece, M, beta))
+    terms = _given_M if not counts.share_shape else _beta_shape if counts.binomial else _gamma_shape
+    for piece in map(counts.take, counts.cuts(shared.shape[1])):
+        height, slope, curvature, safe = (t * piece.repeats for t in terms(piece, shared, beta))
         X = piece.X
         matrices = [(w[..., None, :] * X) @ X.T for w in (curvature, safe)]
         sums = [a + b for a, b in zip(sums, [height.sum(-1), slope @ X.T, *matrices], strict=True)]
@@ -100,7 +117,7 @@ def _expand(counts: Counts, M: Array, beta: Array) -> Peak:
     return Peak(beta.copy(), height, slope, np.where(concave, curvature, safe))
 
 
-def _terms(counts: Counts, M: Array, beta: Array) -> tuple[Array, Array, Array, Array]:
+def _given_M(counts: Counts, M: Array, beta: Array) -> tuple[Array, Array, Array, Array]:
     """Each row's log posterior, its slope and curvature in η, and a positive curvature.
 
     The prior adds half a success (and half a failure) for each coefficient, shared out by
@@ -123,3 +140,35 @@ def _terms(counts: Counts, M: Array, beta: Array) -> tuple[Array, Array, Array, 
     curvature = positive - slope * tilt
     height = log_likelihood(counts, M, mu, rest) + half * np.log(mu * rest)
     return height, slope, curvature, np.maximum(positive, curvature)
+
+
+def _beta_shape(counts: Counts, s: Array, beta: Array) -> tuple[Array, Array, Array, Array]:
+    """The same when θ is Beta(a, b), with a = s(1 + e^η) and b = s(1 + e^−η)."""
+    x, n, s = counts.x[:, None], counts.n[:, None], s[..., None]
+    mu, rest = counts.means(beta)
+    half, v = np.square(counts.X).sum(0) / 2, mu * rest
+    up, down, M = s * mu / rest, s * rest / mu, s / v  # a rises by `up`, and b falls by `down`
+    (a1, a2), (b1, b2) = rising_slopes(s + up, x), rising_slopes(s + down, n - x)
+    M1, M2 = rising_slopes(M, n)
+    by_a, by_b = up * (a1 - M1), down * (b1 - M1)
+    bend = up * up * a2 + down * down * b2 - (up - down) ** 2 * M2 - by_a - by_b
+    expected = n * v * (M + 1) / (M + n)
+    height = log_likelihood(counts, M, mu, rest) + half * np.log(v)
+    slope = by_a - by_b + half * (rest - mu)
+    return height, slope, bend + 2 * half * v, np.maximum(bend, expected) + 2 * half * v
+
+
+def _gamma_shape(counts: Counts, s: Array, beta: Array) -> tuple[Array, Array, Array, Array]:
+    """The same when θ is a gamma of shape s.
+
+    A small s lets the data allow any μ, however large. So the prior's half an event turns into
+    a penalty once a row expects ten times its count (plus one).
+    """
+    x, n, s = counts.x[:, None], counts.n[:, None], s[..., None]
+    half, expected = np.square(counts.X).sum(0) / 2, n * counts.means(beta)[0]
+    odds, excess = expected / s, expected / (10 * (x + 1))
+    B, room = 1 / (1 + odds), 1 / (1 + excess)
+    height = log_rising(s, x) - s * np.log1p(odds) - x * np.log1p(1 / odds)
+    height += half * np.log(excess * room * room)
+    curvature = (s + x) * odds * B * B + 2 * half * excess * room * room
+    return height, B * (x - expected) + half * (2 * room - 1), curvature, curvature

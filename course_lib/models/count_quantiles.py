@@ -16,12 +16,24 @@ from course_lib.models.standard_normal import ndtri
 _Curves = Callable[[Array], tuple[Array, Array]]
 
 
-def beta_interval(tail: float, p: Array, mean: Array, rest: Array, variance: Array) -> Array:
+def beta_size(mean: Array, rest: Array, variance: Array) -> Array:
+    """a + b. No rate between 0 and 1 can have a variance above mean × rest."""
+    return np.maximum(mean * rest / variance - 1, 1e-6)
+
+
+def rate_interval(
+    tail: float, p: Array, mean: Array, rest: Array, variance: Array, *, binomial: bool
+) -> Array:
     """The two ends, stacked, that leave out ``tail`` on each side."""
+    if binomial:
+        return _beta_interval(tail, p, mean, rest, variance)
+    return _gamma_interval(tail, p, mean, variance)
+
+
+def _beta_interval(tail: float, p: Array, mean: Array, rest: Array, variance: Array) -> Array:
     from scipy.special import betainc, betaincinv, betaln, expit, log_expit
 
-    # No rate between 0 and 1 can have a variance above mean × rest.
-    size = np.maximum(mean * rest / variance - 1, 1e-6)
+    size = beta_size(mean, rest, variance)
     flip = _average(p, mean) > 0.5
     small, large = np.where(flip[:, None], [rest, mean], [mean, rest])
     a, b = size * small, size * large
@@ -37,8 +49,7 @@ def beta_interval(tail: float, p: Array, mean: Array, rest: Array, variance: Arr
     return np.where(flip, 1 - ends[::-1], ends)
 
 
-def gamma_interval(tail: float, p: Array, mean: Array, variance: Array) -> Array:
-    """The two ends, stacked, that leave out ``tail`` on each side."""
+def _gamma_interval(tail: float, p: Array, mean: Array, variance: Array) -> Array:
     from scipy.special import gammainc, gammaincinv, gammaln
 
     rate = mean / variance

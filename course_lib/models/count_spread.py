@@ -3,7 +3,7 @@
 Let v be the variance of one trial at the pooled rate. The prior makes Mv/(1 + Mv) uniform.
 That is nearly flat in A until the true rates vary by as much as their own size, and then falls
 away, so there is a posterior even when every count is zero. β is integrated out by Laplace's
-method.
+method. With covariates, read the shape s for both M and Mv.
 """
 
 from typing import NamedTuple
@@ -23,25 +23,54 @@ _DEPTH = 14
 class Spread(NamedTuple):
     """Values of M with their probabilities, and the mean and covariance of β given each."""
 
-    M: Array
+    shared: Array
     p: Array
     beta: Array
     covariance: Array
+    log_likelihood: Array
 
 
 def posterior_of_M(counts: Counts) -> Spread:
-    t, peak = _highest(counts) if len(counts.repeats) > MANY_ROWS else _grid(counts)
+    return _spread(counts, *(_highest if len(counts.repeats) > MANY_ROWS else _grid)(counts))
+
+
+def around(counts: Counts, highest: Spread) -> Spread:
+    """The whole posterior, in even steps of about one sd outward from its most probable value."""
+    top = np.log(highest.shared)
+
+    def visit(t: Array, beta: Array) -> tuple[Array, Peak, float]:
+        peak = best_mean(counts, np.exp(t), beta, tolerance=0.01)
+        return t, peak, _log_density(counts, t, peak).item()
+
+    nodes, step = [visit(top, highest.beta)], 0.7
+    summit = nodes[0][2]
+    while (drop := summit - visit(top - step, highest.beta)[2]) > 1 and step > 1e-4:
+        step /= np.sqrt(2 * drop)
+    for direction in (-1, 1):
+        nodes.reverse()
+        while nodes[-1][2] > summit - _DEPTH / 2:
+            nodes.append(visit(nodes[-1][0] + direction * step, nodes[-1][1].beta))
+    t, peaks, _ = zip(*nodes, strict=True)
+    return _spread(counts, np.hstack(t), Peak(*map(np.hstack, zip(*peaks, strict=True))))
+
+
+def _spread(counts: Counts, t: Array, peak: Peak) -> Spread:
     density = _log_density(counts, t, peak)
     p = np.exp(density - density.max(-1, keepdims=True))
     # What is negligible was not fitted closely, and must not leak into the averages.
     p[p < 1e-20] = 0
-    return Spread(np.exp(t), p / p.sum(-1, keepdims=True), peak.beta, np.linalg.inv(peak.curvature))
+    p /= p.sum(-1, keepdims=True)
+    return Spread(np.exp(t), p, peak.beta, np.linalg.inv(peak.curvature), _log_likelihood(peak))
+
+
+def _log_likelihood(peak: Peak) -> Array:
+    return peak.height - np.linalg.slogdet(peak.curvature)[1] / 2
 
 
 def _log_density(counts: Counts, t: Array, peak: Peak) -> Array:
     """Of t = log M, up to a constant."""
-    s = t + np.log(np.multiply(*counts.pooled()))
-    return peak.height - np.linalg.slogdet(peak.curvature)[1] / 2 + s - 2 * np.logaddexp(0, s)
+    s = t if counts.share_shape else t + np.log(np.multiply(*counts.pooled()))
+    return _log_likelihood(peak) + s - 2 * np.logaddexp(0, s)
 
 
 def _range(counts: Counts) -> tuple[Array, Array]:
@@ -49,7 +78,8 @@ def _range(counts: Counts) -> tuple[Array, Array]:
     mu, rest = counts.pooled()
     largest = np.maximum((counts.x / counts.n).max(-1, keepdims=True), mu)
     total = np.maximum((counts.n @ counts.repeats)[:, None], 1 / (mu * rest))
-    return -np.log(largest) - _DEPTH, np.log(total) + _DEPTH
+    v = mu * rest if counts.share_shape else 1
+    return np.log(v / largest) - _DEPTH, np.log(v * total) + _DEPTH
 
 
 def _start(counts: Counts) -> Array:

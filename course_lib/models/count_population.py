@@ -1,0 +1,113 @@
+"""The mean, spread and coefficients of the count models, and the true rate of a new group."""
+
+import numpy as np
+
+from course_lib.models.count_likelihood import Counts
+from course_lib.models.count_quantiles import rate_interval
+from course_lib.models.count_spread import Spread, around
+from course_lib.models.count_theta import given_M
+from course_lib.models.groups import Array, blocks
+from course_lib.models.population import mixture_quantile
+from course_lib.models.standard_normal import ndtri
+
+
+def prior_variances(counts: Counts, spread: Spread) -> tuple[Array, Array]:
+    """For each M, the groups' average A_i = μ_i(1 − μ_i)/(M_i + 1), and its log's slope in β."""
+    total, slope = 0.0, 0.0
+    for piece in map(counts.take, counts.cuts(spread.p.shape[1])):
+        mu, rest = piece.means(spread.beta)
+        M, one = piece.worth(spread.shared, mu, rest), counts.binomial
+        A = piece.repeats * mu * rest / (M + one)
+        speed = (rest - one * mu) * (1 + counts.share_shape * M / (M + one))
+        total, slope = total + A.sum(-1), slope + (A * speed) @ piece.X.T
+    return np.asarray(total / counts.repeats.sum()), slope / np.asarray(total)[..., None]
+
+
+class CountPopulation:
+    """A ``Population`` for one data set. ``errors`` are those of any risk adjustment."""
+
+    def __init__(self, counts: Counts, spread: Spread, errors: Array, A: float) -> None:
+        self.counts, self.A = counts, A
+        self.spread = around(counts, spread) if spread.p.size == 1 else spread
+        # An error in the adjustment partly moves the regression, and partly scatters the groups.
+        moved = errors * counts.repeats @ counts.X.T
+        self.moved = moved.T @ moved
+        self.scatter = np.square(errors - moved @ counts.X).sum(0)
+
+    def linear(self, x: Array, tail: float) -> Array:
+        cuts = blocks(len(x), self.spread.p.size * len(self.counts.repeats))
+        return np.hstack([self._linear(x[rows], tail) for rows in cuts])
+
+    def _linear(self, x: Array, tail: float) -> Array:
+        """Given M, x'β is like the log of a gamma: with few events, it has one long tail."""
+        from scipy.special import gammaincinv
+
+        p, beta, covariance = (values[0] for values in self.spread[1:4])
+        centres, direction = beta @ x.T, x @ covariance
+        sds = np.sqrt(np.vecdot(direction, x))
+        skew = self._skew(direction / sds[..., None])
+        skew = np.copysign(abs(skew).clip(1e-3, np.sqrt(2)), skew)
+        widened = np.sqrt(sds**2 + np.vecdot(x @ self.moved, x))
+
+        def lower_end(centres: Array, skew: Array) -> Array:
+            gamma = gammaincinv(skew**-2, np.where(skew > 0, tail, 1 - tail))
+            shift = np.log(gamma * skew**2) / skew - ndtri(tail)
+            return mixture_quantile(tail, p, centres + shift * sds, widened)
+
+        return _enclose(p @ centres, lower_end(centres, skew), -lower_end(-centres, -skew))
+
+    def _skew(self, direction: Array) -> Array:
+        """Minus the log posterior's expected third derivative along each direction."""
+        counts, n = self.counts, self.counts.n[0]
+        mu, rest = counts.means(self.spread.beta[0])
+        M, one = counts.worth(self.spread.shared[0], mu, rest), counts.binomial
+        B = (M + one) / (M + n)
+        tilt = (rest - one * mu) * (2 * B - 1 if counts.share_shape else B)
+        third = counts.repeats * n * B * mu * rest * tilt
+        change = direction @ counts.X
+        return np.vecdot(change * change * change, third[:, None])
+
+    def mean(self, x: Array, tail: float) -> Array:
+        odds = np.exp(self.linear(x, tail).clip(-200, 200))
+        mu = odds / (1 + odds) if self.counts.binomial else odds
+        # A table with no events cannot rule out a rate of 0, and likewise at 1.
+        if not self.counts.x.any():
+            mu[1] = 0
+        if self.counts.binomial and (self.counts.x == self.counts.n).all():
+            mu[2] = 1
+        return mu
+
+    def new_group(self, x: Array, tail: float) -> Array:
+        """The posterior of a group with 0 of 0. It is never surer than that of its own target."""
+        none, binomial = np.zeros((1, len(x))), self.counts.binomial
+        error = np.vecdot(x @ self.moved, x) + np.average(self.scatter, weights=self.counts.repeats)
+        theta = given_M(Counts(none, none, x.T, none[0], binomial), self.spread, error)
+        low, high = rate_interval(tail, self.spread.p, *theta[:3], binomial=binomial)[:, 0]
+        mu = self.mean(x, tail)
+        return np.array([mu[0], np.minimum(low, mu[1]), np.maximum(high, mu[2])])
+
+    def variance(self, tail: float) -> Array:
+        """The upper end is the posterior's. The lower is the likelihood ratio's, so it can be 0."""
+        counts, spread, z = self.counts, self.spread, -ndtri(tail)
+        A, slope = (values[0] for values in prior_variances(counts, spread))
+        p, log_A, log_L = spread.p[0], np.log(A), spread.log_likelihood[0]
+        below = p.cumsum() - p / 2  # A falls from each node to the next
+        high, middle = np.interp([tail, 0.5], below, log_A)
+        # With hardly any events the likelihood rises for ever with A, so stop at the upper end.
+        first = int(np.searchsorted(below, min(tail, 0.025)))
+        best = first + log_L[first:].argmax()
+        root = np.sqrt(2 * (log_L[best] - np.minimum.accumulate(log_L[best:])))
+        low = np.interp(z, root, log_A[best:], right=-np.inf)
+        # A depends on β too.
+        for_beta = z * np.sqrt(p @ np.einsum("ji,jik,jk->j", slope, spread.covariance[0], slope))
+        reach = np.hypot([max(middle - low, 0), high - middle], for_beta)
+        sds = np.exp((middle + reach * [-1, 1]) / 2)
+        # Scatter from the adjustment can add to the true spread, or cancel it.
+        v = np.multiply(*counts.means(spread.beta[0, p.argmax()]))
+        sds += np.array([-z, z]) * np.sqrt(np.average(v * v * self.scatter, weights=counts.repeats))
+        low, high = sds.clip(0, 0.5 if counts.binomial else np.inf) ** 2
+        return _enclose(self.A, low, high)
+
+
+def _enclose(estimate: Array | float, low: Array, high: Array) -> Array:
+    return np.array([estimate, np.minimum(low, estimate), np.maximum(high, estimate)])

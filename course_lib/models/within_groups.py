@@ -1,0 +1,133 @@
+"""Slopes of row covariates, from comparing rows only with others in their own group.
+
+    logit p_i, or the log rate, = α_g + γ'z_i        for row i of group g
+
+Given each group's total count, the likelihood holds no α_g. So γ is not confounded by which
+groups get which rows, nor biased by tiny groups. This is conditional logistic (or Poisson)
+regression.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from course_lib.models.groups import Array
+from course_lib.models.roots import solve
+
+#: The sd of a normal prior on each slope. It keeps the slope of a category with no events finite.
+PRIOR_SD = 5
+_NODES = 6
+
+
+class Rows(NamedTuple):
+    """Rows in order of their groups."""
+
+    x: Array
+    n: Array
+    z: Array  #: (covariates, rows)
+    lengths: Array  #: how many rows each group has
+
+    def total(self, values: Array) -> Array:
+        """Each group's sum."""
+        return np.add.reduceat(values, self.lengths.cumsum() - self.lengths, axis=-1)
+
+    def each(self, values: Array) -> Array:
+        """A group's value for each of its rows."""
+        return values.repeat(self.lengths, axis=-1)
+
+    def groups(self, kept: Array) -> "Rows":
+        rows = self.each(kept)
+        return Rows(self.x[rows], self.n[rows], self.z.compress(rows, axis=1), self.lengths[kept])
+
+    def chances(self, alpha: Array, eta: Array) -> Array:
+        return 1 / (1 + np.exp(-(self.each(alpha) + eta).clip(-300, 36)))
+
+    def intercepts(self, eta: Array, x: Array) -> Array:
+        """The α at which each group expects x successes."""
+        n = self.total(self.n)
+        logit, reach = np.log(x / (n - x)), np.ptp(eta) + 1
+        start = logit - self.total(self.n * eta) / n
+
+        def gap(alpha: Array) -> tuple[Array, Array]:
+            p = self.chances(alpha, eta)
+            expected, variance = self.total(self.n * p), self.total(self.n * p * (1 - p))
+            slope = variance * n / (expected * (n - expected))
+            # Nudging the slope up stops Newton's method from cycling between two points.
+            return np.log(expected / (n - expected)) - logit, 1.001 * slope
+
+        return solve(gap, start, start - reach, start + reach, 1e-4)
+
+
+def slopes(rows: Rows, *, binomial: bool) -> tuple[Array, Array]:
+    """The most probable γ and its covariance, by Newton's method with step halving."""
+    x, n = rows.total(rows.x), rows.total(rows.n)
+    informative = (x > 0) & (rows.lengths > 1) & ((x < n) | (not binomial))
+    gamma, prior = np.zeros(len(rows.z)), np.eye(len(rows.z)) / PRIOR_SD**2
+    if not informative.any():
+        return gamma, np.linalg.inv(prior)
+    rows = rows.groups(informative)
+    rows = rows._replace(z=rows.z - rows.each(rows.total(rows.n * rows.z) / rows.total(rows.n)))
+    # Whole groups, some thousands of rows at a time, stay in cache.
+    ends = rows.lengths.cumsum()
+    cuts = np.flatnonzero(np.diff(ends // 16384)) + 1
+    columns = (np.split(values, ends[cuts - 1], axis=-1) for values in rows[:3])
+    pieces = [Rows(*piece) for piece in zip(*columns, np.split(rows.lengths, cuts), strict=True)]
+
+    def expand(gamma: Array) -> list[Array]:
+        terms = [(_logistic if binomial else _poisson)(piece, gamma) for piece in pieces]
+        terms.append((-gamma @ prior @ gamma / 2, -prior @ gamma, prior))
+        return [np.sum(term, axis=0) for term in zip(*terms, strict=True)]
+
+    height, slope, curvature = expand(gamma)
+    caution = 1.0
+    for _ in range(200):
+        step = np.linalg.solve(curvature, slope)
+        if caution * step @ slope < 1e-3:
+            return gamma + caution * step, np.linalg.inv(curvature)
+        there = expand(gamma + caution * step)
+        if there[0] > height - 1e-9 * abs(height):
+            gamma, caution, (height, slope, curvature) = gamma + caution * step, 1, there
+        else:
+            caution /= 2
+    raise ArithmeticError("The search for the slopes did not settle. Please report these data.")
+
+
+def _poisson(rows: Rows, gamma: Array) -> tuple[Array, Array, Array]:
+    """The log likelihood, its slope and its curvature. Given their total, counts are multinomial."""
+    x, eta = rows.total(rows.x), (gamma @ rows.z).clip(-300, 300)
+    weight = rows.n * np.exp(eta)
+    share = weight / rows.each(rows.total(weight))
+    z = rows.z - rows.each(rows.total(share * rows.z))
+    return rows.x @ np.log(share), z @ rows.x, (z * (share * rows.each(x))) @ z.T
+
+
+def _logistic(rows: Rows, gamma: Array) -> tuple[Array, Array, Array]:
+    """The same for successes. The chance of a group's total comes from Fourier inversion:
+
+        P(total = x) = the average over ω of e^(−iωx) Π (1 − p + p e^(iω))^n
+
+    Any α will do. At the one that expects x, a few values of ω are enough.
+    """
+    x, eta = rows.total(rows.x), gamma @ rows.z
+    alpha = rows.intercepts(eta, x)
+    p, logit = rows.chances(alpha, eta), rows.each(alpha) + eta
+    v = p * (1 - p)
+    variance = rows.total(rows.n * v) + 1e-100
+    z = rows.z - rows.each(rows.total(rows.n * v * rows.z) / variance)
+    period = np.maximum(2 * _NODES, 5.5 * np.sqrt(variance))
+    omega = 2 * np.pi * (np.arange(_NODES)[:, None] + 0.5) / period
+    turn = rows.each(np.expm1(1j * omega))
+    log_size, angle = np.log1p(2 * v * turn.real) / 2, np.arctan2(p * turn.imag, 1 + p * turn.real)
+    terms = np.exp(rows.total(rows.n * log_size) + 1j * (rows.total(rows.n * angle) - omega * x))
+    chance = terms.real.sum(0)
+    height = rows.x @ logit - rows.n @ np.logaddexp(0, logit) - np.log(chance / period).sum()
+
+    # Each ω tilts p by `change`. Averaging over ω gives the moments of Σ z x given the total.
+    weight, change = terms / chance, v * turn / (1 + p * turn)
+    weighted = rows.each(weight) * change
+    expected = p + weighted.real.sum(0)
+    spread = v + (weighted * (1 - 2 * p - change)).real.sum(0)
+    sums = np.array([rows.total(rows.n * column * change) for column in z])
+    sums -= (weight * sums).real.sum(1, keepdims=True)
+    between = (weight * sums).reshape(len(z), -1) @ sums.reshape(len(z), -1).T
+    return height, z @ (rows.x - rows.n * expected), (z * (rows.n * spread)) @ z.T + between.real
