@@ -54,13 +54,13 @@ def outliers(
     def refit(kept: Array) -> tuple[Array, Array]:
         rest = Groups(y, np.where(kept, V, _IGNORED), X)
         df = int(kept[0].sum()) - len(X)
-        guess[:] = _A_and_its_limit(rest, df, tail, guess)
+        guess[:] = _A_and_its_limit(rest, df, guess)
         residual, variance = _residuals(rest, V, guess, kept)
         z, p = residual[:, 0] / np.sqrt(variance[:, 0]), np.ones(y.shape)
         far = abs(z) > -ndtri(0.5 / k)  # for the others, k times the p-value is over 1
         usual, high = variance[:, 0][far], variance[:, 1][far]
         own_df = np.broadcast_to(noise_df, y.shape)[far]
-        t_df = _with_noise(_matching_df(high / usual, df, tail), own_df, V[far] / usual, tail)
+        t_df = _with_noise(_matching_df(high / usual, df), own_df, V[far] / usual, tail)
         p[far] = np.minimum(1, k * _two_sided(z[far], t_df))
         return z, p
 
@@ -80,12 +80,12 @@ def trend(groups: Groups, x: Array, A: Array) -> tuple[Array, Array, Array]:
     if varies.any():
         columns = np.array(np.broadcast_arrays(*X, x[varies, None]))
         wider, df = Groups(y[varies], V[varies], columns), groups.df - 1
-        limits = _A_and_its_limit(wider, df, 0.025, np.zeros((len(wider.y), 2)))
+        limits = _A_and_its_limit(wider, df, np.zeros((len(wider.y), 2)))
         last = Regression(wider, np.hstack([A[varies], limits])).steps[-1]
         slopes, information = last.slope[..., 0].T, last.size[..., 0].T
         given, refitted, _ = slopes * np.sqrt(information)
         slope[varies], z[varies] = slopes[0], given
-        p[varies] = _two_sided(refitted, _matching_df(information[1] / information[2], df, 0.025))
+        p[varies] = _two_sided(refitted, _matching_df(information[1] / information[2], df))
     return slope, z, p
 
 
@@ -96,6 +96,30 @@ def spread(groups: Groups) -> tuple[Array, Array]:
     fit = Regression(groups, np.zeros((len(groups.y), 1)))
     Q = np.vecdot(fit.w * fit.residual, fit.residual)[:, 0]
     return Q / groups.df, chdtrc(groups.df, Q)
+
+
+def spread_of_rows(y: Array, n: Array, squares: Array, X: Array) -> float:
+    """The p-value of F = Σ n (y − μ̂)² / Σ (1 − h) σ̂², for means of n rows with leverage h.
+
+    ``squares`` holds the sums of squares about those means. A group with one row borrows the
+    others' average σ̂². The degrees of freedom are Satterthwaite's, and fall as the groups differ
+    in noise. With equal σ and equal n, this is the analysis of variance.
+    """
+    from scipy.special import fdtrc
+
+    fit = Regression(Groups(y[None], 1 / n[None], X), np.zeros((1, 1)))
+    between, free = n * fit.residual[0, 0] ** 2, 1 - n * target_variance(fit)[0, 0]
+    several = n > 1
+    d = n[several] - 1
+    borrowed = free[~several].sum() * d / (d + 2) / np.sum(d / (d + 2))
+    share = free[several] + borrowed
+    # E σ⁴/(E σ²)². If the groups are equal, a mean's distance from its target measures σ too.
+    total = (between + squares) / n
+    excess = max(1, np.mean((total / total.mean()) ** 2 * n / (n + 2)))
+    doubt = excess * (share**2 / d).sum() + (excess - 1) * (borrowed @ borrowed) / 2
+    noise = max(share @ (squares[several] / d), 1e-12 * squares.sum())
+    df = max(1, free.sum() / excess), max(1, share.sum() ** 2 / doubt)
+    return float(fdtrc(*df, between.sum() / noise))
 
 
 def target_variance(fit: Regression) -> Array:
@@ -111,19 +135,19 @@ def _residuals(rest: Groups, V: Array, A: Array, kept: Array) -> tuple[Array, Ar
     return fit.residual, np.maximum(variance, 1e-12 * own)
 
 
-def _A_and_its_limit(groups: Groups, df: int, tail: float, guess: Array) -> Array:
-    """Â by moments, and the upper confidence limit at which Q(A) is a low quantile of χ²."""
+def _A_and_its_limit(groups: Groups, df: int, guess: Array) -> Array:
+    """Â by moments, and the upper end of the 95% interval for A that Q(A) ~ χ² gives."""
     from scipy.special import chdtri
 
-    return moment_root(groups, np.array([df, chdtri(df, 1 - tail)]), guess)
+    return moment_root(groups, np.array([df, chdtri(df, 0.975)]), guess)
 
 
-def _matching_df(ratio: Array, most: int, tail: float) -> Array:
+def _matching_df(ratio: Array, most: int) -> Array:
     """The degrees of freedom of a variance whose upper limit is ``ratio`` times its estimate."""
     from scipy.special import chdtri
 
     df = np.geomspace(most, 0.2, 200)
-    return np.interp(np.log(ratio), np.log(df / chdtri(df, 1 - tail)), df)
+    return np.interp(np.log(ratio), np.log(df / chdtri(df, 0.975)), df)
 
 
 def _with_noise(df: Array, noise_df: Array, share: Array, tail: float) -> Array:
