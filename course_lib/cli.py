@@ -166,6 +166,8 @@ def _columns(command: Callable[..., None]) -> Callable[..., None]:
             "variance": "Its sampling variance.",
             "low": "Its lower confidence limit.",
             "high": "Its upper confidence limit.",
+            "sd": "The sd of the observations behind a mean.",
+            "n": "How many of them there are.",
             "successes": "A count of successes.",
             "trials": "What they are out of.",
             "events": "A count of events.",
@@ -189,14 +191,40 @@ def _columns(command: Callable[..., None]) -> Callable[..., None]:
     multiple=True,
     help="A covariate whose numbers are codes.",
 )
+@click.option(
+    "--row-covariate",
+    "row_covariates",
+    metavar="COL",
+    multiple=True,
+    help="A covariate that must adjust the rows.",
+)
+@click.option(
+    "--group-covariate",
+    "group_covariates",
+    metavar="COL",
+    multiple=True,
+    help="A covariate that must set the targets.",
+)
 @click.option("--where", metavar="COL=VALUE", multiple=True, help="Use only these rows.")
 @click.option(
     "--confidence", default=0.95, show_default=True, help="The level of --low and --high."
 )
-@click.option("--scale", type=click.Choice(["linear", "log"]), help="For values with limits.")
+@click.option(
+    "--level", default=0.95, show_default=True, help="The level of the results' intervals."
+)
+@click.option(
+    "--per", default=1.0, help="Show rates for this many trials or units, such as 100000."
+)
+@click.option(
+    "--scale",
+    type=click.Choice(["linear", "log", "root", "arcsine"]),
+    help="The scale on which to shrink values.",
+)
 @click.option("--decimal", type=click.Choice([".", ","]), help="The file's decimal mark.")
 @click.option("--percent", type=click.Choice(["points", "fraction"]), help="Is 12% 12, or 0.12?")
 @click.option("--sheet", help="Which sheet of a workbook to read.")
+@click.option("--encoding", help="The file's encoding, such as cp1250, if it is not UTF-8.")
+@click.option("--missing", metavar="CODE", multiple=True, help="A cell that means no value.")
 @click.option("--out", metavar="CSV", help="Write the whole table here, or print it with -.")
 @click.option("--report", metavar="HTML", help="Write a page with pictures and checks.")
 def shrink(
@@ -206,9 +234,10 @@ def shrink(
 
     \b
       --value COL --se COL       (or --variance COL, or --low COL --high COL)
+      --value COL --sd COL --n COL
       --successes COL --trials COL
       --events COL --exposure COL
-      --value COL --group COL    (a row for each observation)
+      --value COL --group COL    (a row for each observation; or --events COL --group COL)
     """
     from course_lib import analyse
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from course_lib.models.groups import Array
 
+_OWN_STYLES = {"shrinkage": ".2f", "size": ",.10g"}
 _ESCAPES = str.maketrans({"\t": r"\t", "\n": r"\n", "\r": r"\r"})
 
 
@@ -18,7 +19,7 @@ def rounded(columns: Mapping[str, Array]) -> dict[str, list[str]]:
     style = f".{max(decimals, 0)}f" if abs(decimals) < 9 else ".6g"
     return {
         name: [
-            format(value, ".2f" if name == "shrinkage" else style) if np.isfinite(value) else ""
+            format(value, _OWN_STYLES.get(name, style)) if np.isfinite(value) else ""
             for value in values
         ]
         for name, values in columns.items()

@@ -1,6 +1,7 @@
 """The report's four pictures. Each stays legible however many groups there are."""
 
 from collections.abc import Sequence
+from textwrap import fill
 
 import numpy as np
 import pandas as pd
@@ -17,9 +18,9 @@ def spread_out(values: Array, count: int) -> Array:
     return order[np.unique(np.linspace(0, len(order) - 1, count).round().astype(int))]
 
 
-def shrinkage(table: pd.DataFrame) -> Still:
+def shrinkage(table: pd.DataFrame, measured: str) -> Still:
     still = Still(
-        "Lines join each observed value to its estimate. The estimates are less spread.", 2.3
+        "Lines join each observed value to its estimate. The estimates are less spread.", 2.5
     )
     weight = 1 if len(table) < 60 else 0.4
     with still.axes() as ax:
@@ -30,6 +31,7 @@ def shrinkage(table: pd.DataFrame) -> Still:
         ax.plot(table.estimate, np.zeros(len(table)), "o", c=COLORS["shrunk"], ms=4)
         ax.set_yticks([0, 1], ["estimate", "observed"])
         ax.xaxis.set_major_locator(MaxNLocator(4))
+        ax.set_xlabel(fill(measured, 36), parse_math=False)
     return still
 
 
@@ -49,15 +51,14 @@ def _rows(
     return rows
 
 
-def intervals(table: pd.DataFrame, names: Sequence[str], skipped: int) -> Still:
-    alt = (
-        "Each group's estimate and 95% interval, beside its observed value, from highest to lowest."
-    )
-    still = Still(alt, 0.8 + 0.19 * len(names))
+def intervals(table: pd.DataFrame, names: Sequence[str], skipped: int, measured: str) -> Still:
+    alt = "Each group's estimate and interval, beside its observed value, from highest to lowest."
+    still = Still(alt, 1.1 + 0.19 * len(names))
     with still.axes() as ax:
         low, middle, high = table[["low", "estimate", "high"]].to_numpy().T
         rows = _rows(ax, names, low, middle, high, skipped)
         ax.plot(table.observed, rows, "o", c=COLORS["observed"], mfc="none", ms=4)
+        ax.set_xlabel(fill(measured, 24), parse_math=False)
     return still
 
 
@@ -74,7 +75,7 @@ def ranks(table: pd.DataFrame, names: Sequence[str], k: int) -> Still:
     return still
 
 
-def funnel(gap: Array, se: Array, A: float, far: Array, *, log: bool) -> Still:
+def funnel(gap: Array, se: Array, A: float, far: Array, measured: str) -> Still:
     still = Still(
         "Each result's distance from its target, against its noise. Noisy results stray most.", 3.1
     )
@@ -92,5 +93,5 @@ def funnel(gap: Array, se: Array, A: float, far: Array, *, log: bool) -> Still:
         ticks = [float(f"{tick:.2g}") for tick in np.geomspace(grid[2], grid[-3], 4)]
         ax.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
         ax.minorticks_off()
-        ax.set_ylabel("log of observed ÷ target" if log else "observed − target")
+        ax.set_ylabel(f"{fill(measured, 34)}:\nobserved − target", parse_math=False)
     return still

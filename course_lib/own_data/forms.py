@@ -1,210 +1,161 @@
 """Each form that data come in, and the model from the course that suits it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from statistics import NormalDist
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from course_lib.adjusted import adjusted_counts
 from course_lib.counts import shrink_counts, shrink_rates
-from course_lib.fit import Fit
+from course_lib.mixed import from_summaries, mixed_model
 from course_lib.models.groups import Array
 from course_lib.normal import shrink
-from course_lib.own_data.sheet import Sheet, alike
-
-#: The most that groups × (coefficients)² may come to.
-MAX_WORK = 100_000_000
-
-
-@dataclass
-class Groups:
-    """One row for each group, and the fit to those that have data."""
-
-    labels: pd.DataFrame
-    gaps: Array  #: why a group has no estimate, or ""
-    kind: Literal["normal", "log", "proportion", "rate"]
-    fit: Fit
-    V: Array  #: each fitted group's sampling variance, on the scale of the fit
-    X: pd.DataFrame
-    size: Array | None = None  #: its rows, trials or exposure
-    #: The degrees of freedom behind V, where that was estimated from the rows.
-    df: float = np.inf
-    notes: list[str] = field(default_factory=list)
+from course_lib.own_data import scales
+from course_lib.own_data.covariates import Role, columns, split
+from course_lib.own_data.groups import Groups, number_groups
+from course_lib.own_data.scales import Scale
+from course_lib.own_data.sheet import Sheet
 
 
-def from_estimates(sheet: Sheet, tail: float, scale: str | None) -> Groups:
-    y, given, notes = sheet.numbers["value"], sheet.numbers, []
-    log = scale == "log"
+def from_estimates(sheet: Sheet, tail: float, stated: str | None) -> Groups:
+    """Each row is a group's estimate, with its standard error, variance or limits."""
+    given, used = sheet.numbers, sheet.gaps == ""
+    covariates = split(sheet, None, {})
     if "low" in given:
-        low, high = given["low"], given["high"]
-        sheet.require(low < high, "low", "It must be below the upper limit.")
-        sheet.require((low <= y) & (y <= high), "value", "It must lie between its limits.")
-        log = log or (
-            scale is None and _lean_like_logs(*(v[sheet.gaps == ""] for v in (y, low, high)))
-        )
-        if log:
-            sheet.require(low > 0, "low", "On the log scale it must be positive.")
-            y, low, high = (np.log(np.where(sheet.gaps == "", v, 1)) for v in (y, low, high))
-            notes.append("The limits fit the log scale, so the values were shrunk as logarithms.")
-        se = (high - low) / (-2 * NormalDist().inv_cdf(tail))
+        scale, se = _from_limits(sheet, tail, stated)
     else:
         part = "se" if "se" in given else "variance"
-        sheet.require(
-            given[part] > 0,
-            part,
-            "It must be positive. If these are rates, give the counts instead.",
-        )
-        se = given[part] if part == "se" else np.sqrt(abs(given[part]))
-    used = sheet.gaps == ""
-    X = _design(sheet.covariates[used])
-    fit = shrink(y[used], se=se[used], covariates=_matrix(X))
-    return Groups(
-        sheet.labels, sheet.gaps, "log" if log else "normal", fit, se[used] ** 2, X, notes=notes
-    )
+        advice = "It must be positive. If these are rates, give the counts instead."
+        sheet.require(given[part] > 0, part, advice)
+        se = given[part][used] if part == "se" else np.sqrt(given[part][used])
+        scale, se = _rescaled(sheet, se, stated)
+    X = columns(covariates.target)
+    fit = shrink(scale.forward(given["value"][used]), se=se, covariates=_or_none(X))
+    return Groups(sheet.labels, sheet.gaps, "estimates", fit, se**2, covariates, scale=scale)
 
 
-def _lean_like_logs(y: Array, low: Array, high: Array) -> bool:
-    """Whether the limits are lopsided, beyond rounding, and much less so as logarithms."""
-    if not (len(y) and np.all(low > 0)):
-        return False
-    plain = np.median((high + low - 2 * y) / (high - low))
-    logged = np.median(np.log(high / y * low / y) / np.log(high / low))
-    return bool(plain > 0.02 and abs(logged) < plain / 2)
+def _from_limits(sheet: Sheet, tail: float, stated: str | None) -> tuple[Scale, Array]:
+    """The scale, and the standard errors on it."""
+    y, low, high = (sheet.numbers[part] for part in ("value", "low", "high"))
+    sheet.require(low < high, "low", "It must be below the upper limit.")
+    sheet.require((low <= y) & (y <= high), "value", "It must lie between its limits.")
+    y, low, high = (values[sheet.gaps == ""] for values in (y, low, high))
+    if stated:
+        scale = scales.named(stated, high.max(), sheet.in_percent)
+        _require_on(scale, sheet, "low", "high", ends=True)
+        _require_on(scale, sheet, "value", ends=stated != "log")
+    elif (scale := scales.of_limits(y, low, high, sheet.in_percent)) is scales.LINEAR:
+        scale = scales.with_evident_bounds(np.append(low, high), sheet.in_percent)
+    with np.errstate(divide="ignore"):
+        y, low, high = map(scale.forward, (y, low, high))
+    # A ratio's lower limit may have been rounded to zero. Its upper arm is then the only guide.
+    arm = np.where(np.isfinite(low), (high - low) / 2, high - y)
+    return scale, arm / -NormalDist().inv_cdf(tail)
 
 
-def from_counts(sheet: Sheet, *, summed: bool) -> Groups:
-    binomial = "trials" in sheet.numbers
-    top, bottom = ("successes", "trials") if binomial else ("events", "exposure")
-    x, n = sheet.numbers[top], sheet.numbers[bottom]
-    for part in (top, bottom):
+def _rescaled(sheet: Sheet, noise: Array, stated: str | None) -> tuple[Scale, Array]:
+    """The scale, and standard errors or sds carried over to it by the delta method."""
+    y = sheet.numbers["value"][sheet.gaps == ""]
+    if not stated:
+        return scales.with_evident_bounds(y, sheet.in_percent), noise
+    scale = scales.named(stated, y.max(), sheet.in_percent)
+    _require_on(scale, sheet, "value", ends=False)
+    return scale, noise / scale.slope(scale.forward(y))
+
+
+def _require_on(scale: Scale, sheet: Sheet, *parts: str, ends: bool) -> None:
+    for part in parts:
         values = sheet.numbers[part]
-        sheet.require(values >= 0, part, "It must be 0 or more.")
-        if part != "exposure":
-            sheet.require(values == values.round(), part, "It must be a whole number.")
-    sheet.require(
-        (x <= n) if binomial else (n > 0) | (x == 0), top, f"That is too many for its {bottom}."
+        inside = (scale.bottom < values) & (values < scale.top)
+        advice = f"The {scale.name} scale has no place for that. Leave out --scale, or give counts."
+        sheet.require(inside | (ends & np.isin(values, [scale.bottom, scale.top])), part, advice)
+
+
+def from_means(sheet: Sheet, stated: str | None) -> Groups:
+    """Each row is a group's mean, with the sd and the number of its observations."""
+    sd, n = sheet.numbers["sd"], sheet.numbers["n"]
+    sheet.require((n >= 1) & (n == n.round()), "n", "It must be a whole number, 1 or more.")
+    sheet.require((sd >= 0) | (n == 1), "sd", "It must be 0 or more.")
+    covariates, used = split(sheet, None, {}), sheet.gaps == ""
+    scale, sd = _rescaled(sheet, sd[used], stated)
+    X, n = columns(covariates.target), n[used]
+    fit = from_summaries(scale.forward(sheet.numbers["value"][used]), sd, n, covariates=_or_none(X))
+    groups = Groups(
+        sheet.labels, sheet.gaps, "rows", fit, fit.sampling_variance, covariates, n, scale=scale
     )
-    sheet.leave_out(n == 0, f"{sheet.headings[bottom]} is 0")
-    used = sheet.gaps == ""
-    labels, gaps, covariates, x, n = (
-        sheet.labels,
-        sheet.gaps,
-        sheet.covariates[used],
-        x[used],
-        n[used],
-    )
-    if summed:
-        labels, gaps, group = _number_groups(sheet)
-        x, n = (
-            np.bincount(group, values[sheet.gaps == ""])
-            for values in (sheet.numbers[top], sheet.numbers[bottom])
+    groups.squares, groups.df = np.where(n > 1, (n - 1) * sd**2, 0), fit.noise_df
+    return groups
+
+
+def from_rows(sheet: Sheet, roles: Mapping[str, Role], stated: str | None) -> Groups:
+    """Each row is one observation. Zeros and ones are counted, and anything else is measured."""
+    z, used = sheet.numbers["value"], sheet.gaps == ""
+    binary = (z == 0) | (z == 1)
+    if not stated and np.mean(binary[used]) > 0.95:
+        sheet.require(
+            binary,
+            "value",
+            "Nearly every other row holds 0 or 1. If this is a code, declare it with --missing. "
+            "If the column counts events, name it as --events. Otherwise give --scale linear.",
         )
-        covariates, varying = _by_group(sheet, group)
-        if varying.shape[1]:
-            raise ValueError(
-                f"Column {varying.columns[0]!r} varies within a group, so it cannot describe "
-                "the group's total."
-            )
-    X = _design(covariates)
-    fit = (shrink_counts if binomial else shrink_rates)(x, n, covariates=_matrix(X))
-    mu = np.asarray(fit.prior_mean)
-    V = mu * (1 - mu) / n if binomial else mu / n
-    return Groups(labels, gaps, "proportion" if binomial else "rate", fit, V, X, n)
-
-
-def from_rows(sheet: Sheet) -> Groups:
-    """Average the rows, with σ pooled. What varies within groups is subtracted first."""
-    labels, gaps, group = _number_groups(sheet)
-    z, n = sheet.numbers["value"][sheet.gaps == ""], np.bincount(group)
-    constant, varying = _by_group(sheet, group)
-    notes, slopes_used = [], 0
-
-    def within(values: Array) -> Array:
-        return values - (np.bincount(group, values) / n)[group]
-
-    if varying.shape[1]:
-        W = _design(varying).to_numpy()
-        W = (W - W.mean(0)) / W.std(0)
-        centred = np.column_stack([within(column) for column in W.T])
-        slopes, _, slopes_used, _ = np.linalg.lstsq(centred, within(z), rcond=1e-10)
-        z = z - W @ slopes
-        notes.append(
-            f"{', '.join(varying.columns)} varies within groups, so each group's average was first "
-            "adjusted to the mix in the whole table."
-        )
-    df = len(z) - len(n) - slopes_used
-    squares = np.sum(within(z) ** 2)
-    if df < 1 or squares <= 1e-24 * np.sum((z - z[0]) ** 2):
+        sheet.notes.append("Every value is 0 or 1, so they were counted as successes.")
+        return _counted(sheet, z, np.ones(len(z)), roles, binomial=True)
+    labels, gaps, group = number_groups(sheet)
+    covariates, z = split(sheet, group, roles), z[sheet.gaps == ""]
+    if pd.Series(z).groupby(group).nunique().max() == 1:
         raise ValueError(
             f"{sheet.headings['value']!r} does not vary within any group, so its noise cannot be "
             "measured. Give several rows a group, or each group's standard error."
         )
-    if set(np.unique(z)) == {0, 1}:
-        x = np.bincount(group, z)
-        X = _design(constant)
-        fit = shrink_counts(x, n, covariates=_matrix(X))
-        V = np.asarray(fit.prior_mean * (1 - fit.prior_mean)) / n
-        return Groups(
-            labels,
-            gaps,
-            "proportion",
-            fit,
-            V,
-            X,
-            n,
-            notes=["Every value is 0 or 1, so they were counted as successes."],
-        )
-    sigma2, X = squares / df, _design(constant)
-    notes.append(
-        f"One row varies about its group's mean with a pooled sd of {np.sqrt(sigma2):.3g}."
+    W, X, n = columns(covariates.rows), columns(covariates.target), np.bincount(group)
+    W = W - W.mean()
+    of_rows = X.iloc[group].reset_index(drop=True)
+    fit = mixed_model(z, group, covariates=_or_none(W), group_covariates=_or_none(of_rows))
+    residual = z - W.to_numpy() @ np.asarray(fit.slopes) - fit.observed[group]
+    scale = scales.LINEAR if stated else scales.with_evident_bounds(z, sheet.in_percent)
+    groups = Groups(labels, gaps, "rows", fit, fit.sampling_variance, covariates, n, scale=scale)
+    groups.squares, groups.df = np.bincount(group, residual**2), fit.noise_df
+    return groups
+
+
+def from_counts(sheet: Sheet, roles: Mapping[str, Role] | None) -> Groups:
+    """Each row holds a count. With ``roles``, the rows of a group are added up."""
+    binomial = "trials" in sheet.numbers
+    top, bottom = ("successes", "trials") if binomial else ("events", "exposure")
+    for part, values in sheet.numbers.items():
+        sheet.require(values >= 0, part, "It must be 0 or more.")
+        if part != "exposure":
+            sheet.require(values == values.round(), part, "It must be a whole number.")
+    x = sheet.numbers[top]
+    n = sheet.numbers.get(bottom, np.ones(len(x)))
+    possible = (x <= n) if binomial else (n > 0) | (x == 0)
+    sheet.require(possible, top, f"That is too many for its {bottom}.")
+    sheet.leave_out(n == 0, f"{sheet.headings.get(bottom)} is 0")
+    return _counted(sheet, x, n, roles, binomial=binomial)
+
+
+def _counted(
+    sheet: Sheet, x: Array, n: Array, roles: Mapping[str, Role] | None, *, binomial: bool
+) -> Groups:
+    labels, gaps, group = (
+        (sheet.labels, sheet.gaps, None) if roles is None else number_groups(sheet)
     )
-    fit = shrink(np.bincount(group, z) / n, sigma2 / n, covariates=_matrix(X))
-    return Groups(labels, gaps, "normal", fit, sigma2 / n, X, n, df, notes)
-
-
-def _number_groups(sheet: Sheet) -> tuple[pd.DataFrame, Array, Array]:
-    """The groups in order of appearance, why any has no data, and each usable row's group."""
-    sheet.leave_out((sheet.labels == "").all(axis=1).to_numpy(), "its group is missing")
-    number = sheet.labels.groupby(list(sheet.labels), sort=False).ngroup().to_numpy()
-    first = np.unique(number, return_index=True)[1]
-    present, group = np.unique(number[sheet.gaps == ""], return_inverse=True)
-    labels = sheet.labels.iloc[first].reset_index(drop=True)
-    if (twins := labels.apply(alike).duplicated(keep=False)).any():
-        shown = ", ".join(repr(" ".join(row)) for row in labels[twins].head(6).to_numpy())
-        sheet.notes.append(f"These were kept apart, though they differ only in form: {shown}.")
-    gaps = sheet.gaps[first]
-    gaps[present] = ""
-    return labels, gaps, group
-
-
-def _by_group(sheet: Sheet, group: Array) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Covariates that describe whole groups, a row for each; and the others, row by row."""
-    rows = sheet.covariates[sheet.gaps == ""]
-    firsts = rows.iloc[np.unique(group, return_index=True)[1]]
-    constant = [c for c in rows if np.array_equal(rows[c].to_numpy(), firsts[c].to_numpy()[group])]
-    return firsts[constant], rows.drop(columns=constant)
-
-
-def _design(covariates: pd.DataFrame) -> pd.DataFrame:
-    """Numbers as they are, and a column of 0 and 1 for each category but the first."""
-    kinds = [c for c in covariates if covariates[c].dtype.kind != "f"]
-    k = len(covariates)
-    r = 1 + covariates.shape[1] + sum(covariates[c].nunique() - 2 for c in kinds)
-    if k < 4:
-        raise ValueError(f"Only {k} groups have usable data, and shrinking needs at least 4.")
-    if k * r * r > MAX_WORK:
-        raise ValueError(
-            f"{k:,} rows with {r} coefficients is too much: the limit on rows × coefficients² "
-            f"is {MAX_WORK:,}. Use fewer covariates, or fewer categories."
-        )
-    return (
-        pd.get_dummies(covariates, columns=kinds, prefix_sep="=", drop_first=True, dtype=float)
-        if kinds
-        else covariates
+    covariates, x, n = split(sheet, group, roles or {}), x[sheet.gaps == ""], n[sheet.gaps == ""]
+    W, X = columns(covariates.rows), columns(covariates.target)
+    count, size = (x, n) if group is None else (np.bincount(group, x), np.bincount(group, n))
+    if group is not None and W.shape[1]:
+        fit, offset = adjusted_counts(x, n, group, W, _or_none(X), binomial=binomial)
+    else:
+        fit = (shrink_counts if binomial else shrink_rates)(count, size, covariates=_or_none(X))
+        offset = np.zeros(len(size))
+    mu = np.asarray(fit.prior_mean)
+    V = mu * (1 - binomial * mu) / size
+    return Groups(
+        labels, gaps, "proportion" if binomial else "rate", fit, V, covariates, size, count, offset
     )
 
 
-def _matrix(X: pd.DataFrame) -> pd.DataFrame | None:
+def _or_none(X: pd.DataFrame) -> pd.DataFrame | None:
     """The names go along, so that an error can say which column is at fault."""
-    return X.reset_index(drop=True) if X.shape[1] else None
+    return X if X.shape[1] else None

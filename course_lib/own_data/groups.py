@@ -1,6 +1,7 @@
 """A reader's table, reduced to a row for each group and fitted."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 
 from course_lib.fit import Fit
 from course_lib.models.groups import Array
+from course_lib.own_data.covariates import Covariates, columns
 from course_lib.own_data.scales import LINEAR, Scale
 from course_lib.own_data.sheet import Sheet, alike
 
@@ -21,14 +23,18 @@ class Groups:
     kind: Literal["estimates", "rows", "proportion", "rate"]
     fit: Fit
     V: Array  #: the sampling variances, on the scale of the fit
-    X: pd.DataFrame  #: the columns that set the target
+    covariates: Covariates
     size: Array | None = None  #: rows, trials or exposure
     count: Array | None = None  #: successes or events
     offset: Array | None = None  #: how far a group's own mix of rows raises its logit or log rate
     squares: Array | None = None  #: the sum of squares of its rows about their mean
     df: Array | float = np.inf  #: the degrees of freedom behind V
     scale: Scale = LINEAR
-    notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def X(self) -> pd.DataFrame:
+        """The columns that set the target."""
+        return columns(self.covariates.target)
 
 
 def number_groups(sheet: Sheet) -> tuple[pd.DataFrame, Array, Array]:

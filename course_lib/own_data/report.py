@@ -26,23 +26,25 @@ def page(analysis: Analysis, rng: np.random.Generator | int) -> str:
     names, skipped = analysis._names(rows, 24), k - len(rows)
     # The ends of a long table are its surest places, so ranks are shown from all through it.
     across = charts.spread_out(-table.estimate.to_numpy(), k if k <= ROWS else 25)
-    gap, outliers = np.asarray(fit.observed - fit.prior_mean), analysis.findings[0].groups[:100]
+    measured, per, scale = analysis.measured, analysis._per, groups.scale.name
+    gap = per * np.asarray(fit.observed - fit.prior_mean)
+    outliers = analysis.findings[0].groups[:100]
     points = np.union1d(charts.spread_out(gap, POINTS), outliers)
     with warnings.catch_warnings():
         # The browser draws the text, so matplotlib's font need not have every script.
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         pictures = {
             "shrinkage": charts.shrinkage(
-                table.iloc[charts.spread_out(table.observed.to_numpy(), LINES)]
+                table.iloc[charts.spread_out(table.observed.to_numpy(), LINES)], measured
             ),
-            "intervals": charts.intervals(table.iloc[rows], names, skipped),
+            "intervals": charts.intervals(table.iloc[rows], names, skipped, measured),
             "ranks": charts.ranks(ranks.iloc[across], analysis._names(across, 24), k),
             "funnel": charts.funnel(
                 gap[points],
-                np.sqrt(groups.V[points]),
-                fit.prior_variance,
+                per * np.sqrt(groups.V[points]),
+                per**2 * fit.prior_variance,
                 np.isin(points, outliers),
-                log=groups.kind == "log",
+                measured if scale == "linear" else f"{scale} of {measured}",
             ),
         }
         drawn = {name: picture._repr_html_() for name, picture in pictures.items()}
@@ -50,7 +52,10 @@ def page(analysis: Analysis, rng: np.random.Generator | int) -> str:
     return render(
         "report.html",
         analysis=analysis,
-        source=analysis._sheet.table.name,
+        source=analysis._sheet.name,
+        level=f"{100 * analysis._level:g}%",
+        shared=list(analysis._shared().itertuples()),
+        sized=groups.size is not None,
         palette=PALETTE,
         pictures=drawn,
         k=k,

@@ -1,51 +1,47 @@
 """What ``analyse`` returns."""
 
 import os
-import re
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from course_lib import tables
-from course_lib.fit import Fit, readable
+from course_lib.fit import Fit, Prediction, readable
 from course_lib.models.groups import Array
+from course_lib.own_data import words
 from course_lib.own_data.findings import Finding, examine
-from course_lib.own_data.forms import Groups
+from course_lib.own_data.groups import Groups
 from course_lib.own_data.sheet import Sheet
+from course_lib.own_data.words import listing, printable
 from course_lib.ranking import rank_intervals
 
-_MODELS = {
-    "normal": "the two-level normal model",
-    "log": "the two-level normal model",
-    "proportion": "the beta-binomial model",
-    "rate": "the gamma-Poisson model",
-}
-
-
-def printable(text: object, width: int = 60) -> str:
-    """A label on one line, with nothing in it that a terminal would obey."""
-    shown = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(text))
-    return shown if len(shown) <= width else f"{shown[: width - 1]}…"
-
-
-def listing(items: list[str], total: int) -> str:
-    return "; ".join(items) + (f"; and {total - len(items):,} more" if total > len(items) else "")
+#: The columns that hold values on the scale of the fit.
+_PLACES = ["observed", "estimate", "low", "high", "target"]
 
 
 class Analysis:
     """Estimates for a reader's table, with the checks on them. Print it to see both."""
 
-    def __init__(self, sheet: Sheet, groups: Groups, source: Path | None) -> None:
+    def __init__(
+        self, sheet: Sheet, groups: Groups, source: Path | None, *, level: float, per: float
+    ) -> None:
         self._sheet, self._groups, self._source = sheet, groups, source and source.resolve()
         self._fitted = np.flatnonzero(groups.gaps == "")
+        self._level, self._per = level, per
 
     @property
     def fit(self) -> Fit:
         """The underlying fit, of the groups that had data, on the scale that was shrunk."""
         return self._groups.fit
+
+    @property
+    def measured(self) -> str:
+        """What the estimates are of, such as "deaths per 1,000 cases"."""
+        return words.measured(self._sheet, self._groups, self._per)
 
     def _names(self, which: Array, width: int = 60) -> list[str]:
         rows = self._groups.labels.iloc[self._fitted[which]]
@@ -61,28 +57,31 @@ class Analysis:
             for row in rows.itertuples(index=False)
         ]
 
+    def _back(self, values: Any) -> Array:
+        return self._per * self._groups.scale.back(np.asarray(values, dtype=float))
+
+    @cached_property
+    def _as_fitted(self) -> pd.DataFrame:
+        table = self.fit.table(self._level).reset_index(drop=True)
+        if self._groups.size is not None:
+            table["size"] = self._groups.size.astype(float)
+        return table.assign(target=np.asarray(self.fit.prior_mean))
+
     @cached_property
     def _numbers(self) -> pd.DataFrame:
-        groups, level = self._groups, 0.95
-        if groups.df < np.inf:
-            from scipy.special import stdtrit
-
-            # σ was estimated, so go as far out as Student's t would.
-            level = 2 * NormalDist().cdf(min(stdtrit(groups.df, 0.975), 7)) - 1
-        table = groups.fit.table(level)
-        if groups.kind == "log":
-            places = ["observed", "estimate", "low", "high"]
-            table[places] = np.exp(table[places])
-            table["sd"] *= table.estimate
+        table = self._as_fitted.copy()
+        table["sd"] *= self._per * self._groups.scale.slope(table.estimate.to_numpy())
+        table[_PLACES] = self._back(table[_PLACES])
         return table
 
     def table(self) -> pd.DataFrame:
-        """A row for each group, in the table's order, with its 95% interval.
+        """A row for each group, in the table's order, with its interval and its ``target``.
 
-        A group that could not be used has empty numbers, and a ``note`` column says why.
+        ``size`` is its rows, trials or exposure, where the table gave them. A group that could
+        not be used has empty numbers, and a ``note`` column says why.
         """
         labels, gaps = self._groups.labels, self._groups.gaps
-        table = self._numbers.set_axis(self._fitted).reindex(labels.index)
+        table = self._numbers.set_axis(self._fitted).reindex(range(len(labels)))
         if len(self._fitted) < len(gaps):
             table["note"] = gaps
         names = [f"{h} (label)" if h in table or h == "note" else h for h in labels]
@@ -90,10 +89,42 @@ class Analysis:
             return table.set_axis(pd.Index(labels.iloc[:, 0], name=names[0]))
         return table.set_axis(pd.MultiIndex.from_frame(labels, names=names))
 
+    def population(self) -> pd.DataFrame:
+        """The overall ``mean``, the ``spread`` of true values, and each covariate's slope.
+
+        The mean and the spread are in the table's units. The column ``scale`` says what a slope
+        adds to: on the log scale, a slope of 0.1 means about 10% more for each unit.
+        """
+        return self._population.copy()
+
+    @cached_property
+    def _population(self) -> pd.DataFrame:
+        table, groups = self.fit.population(self._level), self._groups
+        mean, spread, *_ = table.to_numpy()
+        spread = spread * self._per * groups.scale.slope(mean[:1])
+        shared = pd.DataFrame([self._back(mean), spread], table.index[:2], table.columns)
+        slopes = table.iloc[2 + (list(table.index[2:3]) == ["intercept"]) :]
+        link = {"proportion": "logit", "rate": "log"}.get(groups.kind, groups.scale.name)
+        return pd.concat(
+            [shared.assign(scale="linear"), *[slopes.assign(scale=link)][: len(slopes)]]
+        )
+
+    def new_group(self, covariates: Mapping[str, Any] | None = None) -> Prediction:
+        """Predict the true value of a group that has no data, in the table's units.
+
+        ``covariates`` has a value for each column that set the target. By default, the new group
+        is like the average one.
+        """
+        values = None
+        if covariates:
+            given = {self._sheet.heading(name): value for name, value in covariates.items()}
+            values = self._groups.covariates.of_new_group(given)
+        return Prediction(*self._back(self.fit.new_group(values, self._level)).tolist())
+
     def ranks(self, *, rng: np.random.Generator | int) -> pd.DataFrame:
-        """Each fitted group's rank, from 1 for the highest, with the ends of a 95% interval."""
+        """Each fitted group's rank, from 1 for the highest, with the ends of its interval."""
         estimate = np.asarray(self.fit.estimate)
-        low, high = rank_intervals(estimate, np.asarray(self.fit.sd), rng=rng)
+        low, high = rank_intervals(estimate, np.asarray(self.fit.sd), level=self._level, rng=rng)
         rank = pd.Series(-estimate).rank(method="min").to_numpy(dtype=int)
         return pd.DataFrame(
             {"rank": rank, "low": low, "high": high}, self.table().index[self._fitted]
@@ -101,49 +132,25 @@ class Analysis:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        """The checks for outliers, size and spread, each with ``alarm`` and ``message``."""
+        """The checks for outliers, size and spread, with ``alarm``, ``p_value``, ``message``."""
         return examine(self._groups, lambda which: listing(self._names(which[:8]), len(which)))
 
     @cached_property
     def notes(self) -> list[str]:
         """What was assumed in reading the table, and which of its rows were not used."""
-        sheet, notes = self._sheet, [*self._sheet.notes, *self._groups.notes]
-        for why in pd.unique(sheet.gaps[sheet.gaps != ""]):
-            rows = np.flatnonzero(sheet.gaps == why)
-            places = listing([f"row {sheet.table.numbers[i]}" for i in rows[:10]], len(rows))
-            notes.append(f"Not used, because {why}: {places}.")
-        labels = self._groups.labels.iloc[self._fitted]
-        if repeats := int(labels.duplicated().sum()):
-            notes.append(
-                f"{repeats:,} rows repeat an earlier label, and were treated as separate groups. "
-                "Add a second label to tell them apart, or use group to combine them."
-            )
+        sheet, groups = self._sheet, self._groups
+        notes = [
+            *sheet.notes,
+            *words.on_the_scale(sheet, groups, self._as_fitted[_PLACES]),
+            *groups.covariates.notes,
+            *words.on_the_rows(sheet, groups),
+        ]
         return [printable(note, 400) for note in notes]
 
     @cached_property
     def summary(self) -> str:
         """A few sentences on how much was pooled, and why."""
-        groups, B = self._groups, np.asarray(self.fit.shrinkage)
-        covariates = ", ".join(dict.fromkeys(str(name).split("=")[0] for name in groups.X))
-        target = np.asarray(self.fit.prior_mean)[0]
-        toward = f"their common mean, {np.exp(target) if groups.kind == 'log' else target:.4g}"
-        if groups.X.shape[1]:
-            toward = f"targets that allow for {covariates}"
-        true_sd, noise = np.sqrt(self.fit.prior_variance), np.sqrt(np.median(groups.V))
-        sizes = f"{true_sd:.2g}, while a typical result carries noise of {noise:.2g}"
-        if groups.kind == "log":
-            sizes = f"{true_sd:.1%}, while a typical result carries noise of {noise:.1%}"
-        text = (
-            f"{len(B):,} groups were shrunk toward {printable(toward, 200)}, by "
-            f"{_MODELS[groups.kind]}. Their true values seem to differ from the target with an sd "
-            f"of about {sizes}. So the typical group moved {np.median(B):.0%} of the way "
-            "to its target."
-        )
-        if np.ptp(B) > 0.02:
-            least, most = self._names(np.array([B.argmin(), B.argmax()]))
-            text += f" The noisiest ({most}) moved {B.max():.0%}, "
-            text += f"and the most precise ({least}) {B.min():.0%}."
-        return text
+        return words.summary(self._groups, self.measured, self._population, self._names)
 
     @property
     def remarks(self) -> list[str]:
@@ -154,9 +161,12 @@ class Analysis:
         """Return the table as CSV, and write it to ``path`` if one is given."""
         table = self.table().reset_index()
         columns = [
-            [f"{v:.15g}" if v == v else "" for v in column.tolist()]
+            [
+                f"{v:.15g}" if v == v else ""
+                for v in column.to_numpy(float, na_value=np.nan).tolist()
+            ]
             if column.dtype.kind == "f"
-            else list(map(tables.as_text, column.tolist()))
+            else list(map(tables.as_text, column.astype(object).where(column.notna(), "").tolist()))
             for _, column in table.items()
         ]
         text = tables.to_csv([table.columns.tolist()]) + tables.join(zip(*columns, strict=True))
@@ -181,22 +191,42 @@ class Analysis:
 
     def _shown(self, rows: int) -> pd.DataFrame:
         table = self.table()
-        some = table if len(table) <= rows else pd.concat([table[: rows // 2], table[-rows // 2 :]])
+        some = table if len(table) <= rows else table.iloc[np.r_[: rows // 2, -rows // 2 : 0]]
         return readable(some).rename(index=lambda label: printable(label, 30))
+
+    def _shared(self) -> pd.DataFrame:
+        """The population and a new group, as text."""
+        table = self._population
+        new = pd.Series(self.new_group(), Prediction._fields)
+        rows = {
+            "overall mean": table.iloc[0],
+            "sd of true values": table.iloc[1],
+            "a new group": new,
+        }
+        slopes = [
+            (f"slope of {printable(name)}{f' ({row.scale} scale)' * (row.scale != 'linear')}", row)
+            for name, row in table.iloc[2:].iterrows()
+        ]
+        names, values = zip(*rows.items(), *slopes, strict=True)
+        return pd.DataFrame(map(words.with_interval, values), list(names), list(Prediction._fields))
 
     def _more(self, rows: int) -> list[str]:
         total = len(self._groups.gaps)
         return [f"These are the first and last {rows // 2} of {total:,} rows."] * (total > rows)
 
     def __repr__(self) -> str:
-        import textwrap
+        from textwrap import fill
 
-        words = [*self._more(100), self.summary, *self.remarks]
         table = self._shown(100).reset_index().to_string(index=False)
-        return "\n\n".join([table, *(textwrap.fill(text, 80) for text in words)])
+        above = [fill(text, 80, break_on_hyphens=False) for text in [*self._more(100), self.summary]]
+        below = [fill(text, 80, break_on_hyphens=False) for text in self.remarks]
+        return "\n\n".join([table, *above, self._shared().to_string(), *below])
 
     def _repr_html_(self) -> str:
         from html import escape
 
-        words = [*self._more(20), self.summary, *self.remarks]
-        return self._shown(20).to_html() + "".join(f"<p>{escape(text)}</p>" for text in words)
+        def paragraphs(texts: list[str]) -> str:
+            return "".join(f"<p>{escape(text)}</p>" for text in texts)
+
+        above, below = paragraphs([*self._more(20), self.summary]), paragraphs(self.remarks)
+        return self._shown(20).to_html() + above + self._shared().to_html() + below

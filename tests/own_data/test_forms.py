@@ -1,11 +1,13 @@
 """Each form of data reaches the right model."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
-import statsmodels.formula.api as smf
+from bs4 import BeautifulSoup
 
-from course_lib import analyse, datasets, shrink, shrink_counts, shrink_rates, simulate
+from course_lib import analyse, datasets, mixed_model, shrink, shrink_counts, shrink_rates, simulate
 
 SCHOOLS = datasets.load("eight_schools").assign(
     V=lambda t: t.se**2,
@@ -56,22 +58,35 @@ def test_counts_are_added_up_by_group():
     same(result, shrink_counts(totals.hits, totals.at_bats))
 
 
-def test_raw_rows_pool_sigma_and_keep_groups_of_one():
-    by_county = HOMES.groupby("county", sort=False)
-    sigma2 = smf.ols("log_radon ~ county", HOMES).fit().scale
-    result = analyse(HOMES, value="log_radon", group="county", covariates="log_uranium")
-    assert by_county.size().min() == 1
-    y, V = by_county.log_radon.mean(), sigma2 / by_county.size()
-    same(result, shrink(y, V, covariates=by_county.log_uranium.first()))
-
-
-def test_what_varies_within_groups_is_subtracted():
-    slope = smf.ols("log_radon ~ county + floor", HOMES).fit().params["floor"]
-    adjusted = HOMES.log_radon - slope * (HOMES.floor - HOMES.floor.mean())
-    result = analyse(HOMES, value="log_radon", group="county", categories="floor")
-    np.testing.assert_allclose(
-        result.table().observed, adjusted.groupby(HOMES.county, sort=False).mean()
+def test_raw_rows_go_to_the_mixed_model():
+    result = analyse(HOMES, value="log_radon", group="county", covariates=["log_uranium", "floor"])
+    floor = HOMES.floor - HOMES.floor.mean()
+    fit = mixed_model(
+        HOMES.log_radon, HOMES.county, covariates=floor, group_covariates=HOMES.log_uranium
     )
+    columns = ["observed", "estimate", "low", "high"]
+    np.testing.assert_allclose(
+        result.table().sort_index()[columns], fit.table()[columns], rtol=1e-5
+    )
+    assert result.table()["size"].to_dict() == HOMES.county.value_counts().to_dict()
+    assert [note.split(",")[0] for note in result.notes] == [
+        "floor adjusted the rows",
+        "log_uranium set the target",
+    ]
+
+
+def test_means_with_their_sd_and_n_give_what_the_rows_would():
+    by_county = HOMES.groupby("county", sort=False)
+    means = by_county.log_radon.agg(["mean", "std", "size"]).assign(u=by_county.log_uranium.first())
+    ours = analyse(means, value="mean", sd="std", n="size", covariates="u")
+    rows = analyse(HOMES, value="log_radon", group="county", covariates="log_uranium")
+    assert means["std"].isna().any()
+    np.testing.assert_allclose(ours.table(), rows.table(), rtol=1e-5)
+
+
+def test_rows_that_count_events_each_have_one_unit_of_exposure():
+    rows = pd.DataFrame({"ward": list("aaabbccdd"), "falls": [0, 2, 1, 0, 0, 4, 3, 1, 0]})
+    same(analyse(rows, events="falls", group="ward"), shrink_rates([3, 0, 7, 1], [3, 2, 2, 2]))
 
 
 def test_rows_of_zeros_and_ones_are_counted():
@@ -115,3 +130,78 @@ def test_one_in_one_is_no_outlier_among_rare_events():
     n = np.array([1, *range(200, 2000, 50)])
     x = np.append(1, np.random.default_rng(0).binomial(n[1:], 0.03))
     assert not analyse(pd.DataFrame({"x": x, "n": n}), successes="x", trials="n").findings[0].alarm
+
+
+def case(name):
+    return Path(__file__).parent / "cases" / f"{name}.csv"
+
+
+LIMITS = {"low": "lo", "high": "hi"}
+ENDS = ["estimate", "low", "high"]
+
+
+def test_one_cell_off_does_not_turn_a_target_into_an_adjustment():
+    clean, off = (
+        analyse(case(name), value="y", group="g", covariates="x").table()[ENDS]
+        for name in ("size_clean", "size_one_cell_off")
+    )
+    np.testing.assert_allclose(off, clean, atol=0.01)
+    rounded = HOMES.assign(log_uranium=HOMES.log_uranium.mask(HOMES.index == 0, -0.7))
+    clean, off = (
+        analyse(table, value="log_radon", group="county", covariates="log_uranium").table()[ENDS]
+        for table in (HOMES, rounded)
+    )
+    np.testing.assert_allclose(off, clean, atol=0.005)
+
+
+def test_deaths_are_adjusted_for_risk_as_proportions():
+    result = analyse(case("binary_rows"), value="died", group="clinic", covariates="risk")
+    estimates = result.table().estimate
+    assert (estimates.min(), estimates.max()) == pytest.approx((0.025, 0.18), rel=0.2)
+    assert result.table().low.min() >= 0
+    assert result.population().loc["risk=low", "high"] < 0
+
+
+def test_a_limit_rounded_to_zero_leaves_a_ratio_on_the_log_scale():
+    full, rounded = (analyse(case(n), value="hr", **LIMITS) for n in ("hr_ok", "hr_round_zero"))
+    np.testing.assert_allclose(rounded.table()[ENDS], full.table()[ENDS], rtol=0.03)
+    assert list(rounded.table().loc["g5", ENDS]) == pytest.approx([1.27, 0.57, 3.97], abs=0.03)
+    assert "as logarithms" in rounded.notes[0]
+
+
+def test_shares_with_limits_come_out_as_their_counts_do():
+    shares = analyse(case("prevalence_limits"), value="p", **LIMITS).table()[ENDS]
+    counts = analyse(case("prevalence_limits"), successes="x", trials="n", per=100).table()[ENDS]
+    assert (shares - counts).abs().div(counts.high - counts.low, axis=0).max(axis=None) < 0.2
+
+
+def test_the_population_and_a_new_group_are_in_the_tables_units():
+    columns = {"events": "x", "exposure": "n", "covariates": "kind"}
+    plain, scaled = (analyse(case("two_rate_levels"), **columns, per=per) for per in (1, 1000))
+    table = plain.table()
+    np.testing.assert_allclose(scaled.table()[["target", *ENDS]], 1000 * table[["target", *ENDS]])
+    np.testing.assert_allclose(
+        scaled.population()[ENDS], plain.population()[ENDS].mul([1000, 1000, 1], axis=0)
+    )
+    assert scaled.measured == "x per 1,000 n"
+    assert scaled.new_group({"KIND": "Rare"}).estimate == pytest.approx(
+        1000 * table.target.min(), rel=0.03
+    )
+
+    ratios = analyse(case("hr_ok"), value="hr", **LIMITS, level=0.8)
+    np.testing.assert_allclose(ratios.new_group(), np.exp(ratios.fit.new_group(level=0.8)))
+    np.testing.assert_allclose(ratios.table().low, np.exp(ratios.fit.interval(0.8).low))
+
+
+def test_the_report_names_what_was_measured(tmp_path):
+    columns = {"successes": "deaths", "trials": "cases", "per": 1000, "level": 0.9}
+    analyse(datasets.load("ny_hospitals"), **columns).report(tmp_path / "r.html")
+    page = BeautifulSoup((tmp_path / "r.html").read_bytes(), "html.parser")
+    assert ["deaths per 1,000 cases" in svg.text for svg in page("svg")] == [
+        True,
+        True,
+        False,
+        True,
+    ]
+    for words in ("overall mean", "a new group", "90% interval", "Size", "Target"):
+        assert words in page.text
