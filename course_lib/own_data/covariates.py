@@ -30,13 +30,9 @@ class Covariates(NamedTuple):
     @property
     def notes(self) -> list[str]:
         adjusted = "adjusted the rows, so that every group is shown at the whole table's mix."
-        return [
-            *(f"{heading} {adjusted}" for heading in self.rows),
-            *(
-                f"{heading} set the target, so each estimate includes its effect."
-                for heading in self.target
-            ),
-        ]
+        aimed = "set the target, so each estimate includes its effect."
+        roles = dict.fromkeys(self.rows, adjusted) | dict.fromkeys(self.target, aimed)
+        return [f"Column {heading!r} {role}" for heading, role in roles.items()]
 
     def of_new_group(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """One group's values, as the columns that ``columns(self.target)`` has."""

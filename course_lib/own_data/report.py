@@ -55,7 +55,7 @@ def page(analysis: Analysis, rng: np.random.Generator | int) -> str:
         source=analysis._sheet.name,
         level=f"{100 * analysis._level:g}%",
         shared=list(analysis._shared().itertuples()),
-        sized=groups.size is not None,
+        details=[name for name in ("observed", "target", "shrinkage", "size") if name in table],
         palette=PALETTE,
         pictures=drawn,
         k=k,

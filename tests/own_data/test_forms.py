@@ -70,8 +70,8 @@ def test_raw_rows_go_to_the_mixed_model():
     )
     assert result.table()["size"].to_dict() == HOMES.county.value_counts().to_dict()
     assert [note.split(",")[0] for note in result.notes] == [
-        "floor adjusted the rows",
-        "log_uranium set the target",
+        "Column 'floor' adjusted the rows",
+        "Column 'log_uranium' set the target",
     ]
 
 

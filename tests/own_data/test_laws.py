@@ -144,7 +144,7 @@ def test_the_scale_and_each_covariates_part_are_announced(form, seed):
     _, table, columns = drawn(form, seed)
     result = analyse(table, **columns)
     notes = " ".join(result.notes)
-    assert "x set the target" in notes
-    assert ("w adjusted the rows" in notes) == ("w" in table)
+    assert "'x' set the target" in notes
+    assert ("'w' adjusted the rows" in notes) == ("w" in table)
     as_fitted = np.allclose(result.fit.interval().low, result.table().low)
     assert as_fitted or "--scale" in notes
