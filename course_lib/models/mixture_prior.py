@@ -133,7 +133,7 @@ def _lower_quantiles(tail: float, mixtures: Mixture) -> Array:
     centres = (mixtures.centres - mean[:, None]) / sd[:, None]
     sds = np.sqrt(mixtures.variances) / sd[:, None]
     tried, score, slope = np.full((3, len(mean)), np.inf)
-    nearby = 0.03 * sds.min(1)
+    nearby, tries = 0.03 * sds.min(1), np.zeros(len(mean))
 
     def gap(at: Array) -> tuple[Array, Array]:
         """In normal scores, against which a distribution function is nearly straight."""
@@ -144,7 +144,9 @@ def _lower_quantiles(tail: float, mixtures: Mixture) -> Array:
         density = np.vecdot(weights, np.exp(-z * z / 2) / sds[moved])
         tried[moved], score[moved] = at[moved], ndtri(below)
         slope[moved] = density * np.exp(score[moved] ** 2 / 2)
-        return score + slope * (at - tried) - ndtri(tail), slope
+        # Between two humps Newton's method can go round in a circle. No slope means bisection.
+        tries[moved] += 1
+        return score + slope * (at - tried) - ndtri(tail), np.where(moved & (tries > 8), 0, slope)
 
     # By Chebyshev's inequality, the answer is within this many sds of the mean.
     reach = np.full(len(mean), tail**-0.5)

@@ -3,11 +3,12 @@
     y_i | θ_i ~ N(θ_i, V_i)        θ_i ~ Σ_j g_j N(m_j, A_j)
 
 The curves N(m_j, A_j) are laid out first, from narrow to wide, and EM then finds their weights.
-Plain EM would end at the NPMLE, whose spikes are mostly luck. Three things hold it back.
+Plain EM would end at the NPMLE, whose spikes are mostly luck. Four things hold it back.
 
 1. No curve is narrower than the least spread that these data could tell from none.
-2. Two imaginary groups are added, and given mostly to the widest curves.
-3. A curve that rests on few groups is marked down at every step.
+2. One imaginary group is added, and given mostly to the widest curves.
+3. A curve that rests on only a few groups is marked down, and one that rests on one is dropped.
+4. Wide curves are slightly favoured, which decides matters only where the data cannot.
 
 This is a recipe and not a theorem. Its constants were chosen by simulation, so that intervals
 cover; ``benchmarks/learned_prior.py`` measures that.
@@ -22,11 +23,10 @@ from course_lib.models.recipes import weighted_mean
 
 #: The quantiles of the data at which curves are centred. They crowd toward the two ends.
 LEVELS = (1 - np.cos(np.linspace(0, np.pi, 21))) / 2
-IMAGINARY_GROUPS = 2
 
 
 def curves(groups: Groups) -> Mixture:
-    """Curves for one data set, with sds that double, weighted as the imaginary groups are."""
+    """Curves for one data set, with sds that double, weighted as the imaginary group is."""
     y, V = _tamed(groups), groups.V[0]
     # An estimate of A near 0 has variance 2 / Σ V⁻².
     narrowest = 1.5 * np.sum(V**-2.0) ** -0.25
@@ -52,16 +52,18 @@ def learn(y: Array, V: Array, start: Mixture) -> Mixture:
     """Reweight the curves by EM, for a number of steps that depends on k alone."""
     k, L = len(y), likelihoods(y, V, start)
     L_squared = L * L
+    favour = (np.mean(V**-2.0) ** -0.5 + start.variances) ** (1 / (3 * np.sqrt(k)))
     weights = ahead = start.weights
-    for step in range(int(np.ceil(3 * np.cbrt(k)))):
-        # D is the mean over groups of L / f. Plain EM multiplies each weight by it.
+    for step in range(10 + int(3 * np.cbrt(k))):
+        # Plain EM: a curve's count is the sum of the groups' chances of having come from it.
         inverse = 1 / (L @ ahead)
-        D = inverse @ L / k
-        # D's standard error over D: 0 if all groups add the same, and near 1 if one gives it all.
-        doubt = np.sqrt(np.maximum(inverse**2 @ L_squared / (k * D) ** 2 - 1 / k, 0))
-        shares = ahead * D * (1 - doubt) ** 2
-        counts = k * shares / shares.sum() + IMAGINARY_GROUPS * start.weights
-        before, weights = weights, counts / counts.sum()
+        total = inverse @ L
+        counts = ahead * total
+        # The effective number of groups behind a curve: (Σ chance)² / Σ chance².
+        support = total**2 / (inverse**2 @ L_squared)
+        counts *= favour * (1 - 1 / support) ** 6
+        counts = k * counts / counts.sum() + start.weights
+        before, weights = weights, counts / (k + 1)
         # Nesterov's momentum, on the log scale, since EM alone crawls.
         ahead = weights * (weights / before) ** (step / (step + 3))
         ahead /= ahead.sum()
