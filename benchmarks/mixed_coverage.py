@@ -53,6 +53,7 @@ CASES = {
     "20 groups of 5, A = 1": Case([5] * 20, 1),
     "100 groups of 2, A = 0.1": Case([2] * 100, 0.1),
     **{f"4 noisy in 20 of {n}": Case([n] * 20, 1, noisy=4) for n in (3, 5, 10, 30)},
+    "10 noisy of 3, 20 of 20": Case([3] * 10 + [20] * 20, 0.3, noisy=10),
     "rounded scores": Case([5] * 20, 0.25, lambda rng, t: rng.binomial(4, t.clip(0, 4) / 4), 2),
     "Poisson, mean 0.5": Case([5] * 40, 0.05, lambda rng, t: rng.poisson(t), 0.5),
     "Poisson, mean 0.1": Case([20] * 40, 0.002, lambda rng, t: rng.poisson(t), 0.1),
@@ -88,7 +89,20 @@ def study(
     return {name: float(np.mean([one[name] for one in found])) for name in found[0]}
 
 
-def main(sets: int = 200) -> None:
+def when_reml_finds_no_spread(k: int, spreads: Sequence[float], sets: int) -> list[float]:
+    """The share of data sets in which REML's A is 0, and each method's coverage in those."""
+    rng, found = np.random.default_rng(0), []
+    for A in np.resize(spreads, sets):
+        theta, y, group = Case([5] * k, A).simulate(rng)
+        table = y.reshape(k, 5)
+        if table.mean(1).var(ddof=1) <= table.var(1, ddof=1).mean() / 5:
+            fits = mixed_model(y, group), mixed_model(y, group, method="reml")
+            ends = [fit.interval() for fit in fits]
+            found.append([np.mean((low <= theta) & (theta <= high)) for low, high in ends])
+    return [len(found) / sets, *np.mean(found, axis=0)]
+
+
+def main(sets: int = 150) -> None:
     print(
         f"{'':26}groups  noisy   mean spread    new | REML's groups, noisy | width, risk / REML's"
     )
@@ -97,6 +111,11 @@ def main(sets: int = 200) -> None:
         shares = [*list(ours.values())[:5], reml["groups"], reml["noisy"]]
         ratios = (f"{ours[what] / reml[what]:6.2f}" for what in ("width", "risk"))
         print(f"{name:25}", *(f"{share:6.1%}" for share in shares), *ratios)
+    print("Where REML's A is 0, with V = 0.2: share of data sets, our coverage, REML's")
+    for k in (4, 8, 20):
+        for spreads in ([0.05], [0.2], [0, 0.05, 0.2, 1]):
+            shares = when_reml_finds_no_spread(k, spreads, 3 * sets)
+            print(f"{k:2} groups, A in {spreads!s:17}", *(f"{share:6.1%}" for share in shares))
 
 
 if __name__ == "__main__":

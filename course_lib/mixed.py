@@ -81,9 +81,13 @@ def mixed_model(
         :math:`\mu_i`, and its estimate includes them, as in :func:`~course_lib.shrink`.
     method
         ``"bayes"`` shrinks each :math:`\sigma_i` toward a common :math:`\sigma`, by as much as
-        the data support, and averages over :math:`A` and :math:`\sigma` with flat priors.
+        the data support, and averages over :math:`A` and :math:`\sigma`.
+        The :math:`\sigma_i` set the widths of the intervals. They set :math:`B_i` too, unless the
+        sds rise or fall with the means, as with counts, where that would bias the estimates.
         ``"reml"`` gives lme4's estimates: all groups have one :math:`\sigma`, and it and
-        :math:`A` are plugged in.
+        :math:`A` are plugged in. Its 95% intervals cover about 95% with 20 equally noisy groups
+        of five rows, 90% with four groups of two, 60% to 90% when most groups have one row, and
+        about 73% of groups that are three times as noisy as the rest.
 
     Raises
     ------
@@ -134,7 +138,7 @@ def mixed_model(
     _require_both_levels(sample.rows(), table)
     model = _model(sample, -X[0] / x_unit, method)
     slopes = table.label(model.slopes * unit / x_unit, "slope")
-    return _result(method, model, layout, plan, z[0], unit, names, slopes, unit / x_unit)
+    return _result(method, model, layout, plan, z[0], unit, names, sample.n, slopes, unit / x_unit)
 
 
 def from_summaries(
@@ -181,7 +185,7 @@ def from_summaries(
     none = np.empty(0)
     names = np.arange(len(y)) if labelled is None else labelled.index.to_numpy()
     return _result(
-        "bayes", _model(sample, none, "bayes"), layout, plan, y[0], unit, names, none, none
+        "bayes", _model(sample, none, "bayes"), layout, plan, y[0], unit, names, size, none, none
     )
 
 
@@ -203,6 +207,7 @@ def _result(
     origin: float,
     unit: float,
     names: Array,
+    n: Array,
     slopes: Any,
     slope_units: Array,
 ) -> MixedFit:
@@ -210,7 +215,7 @@ def _result(
     y = origin + unit * model.observed
     data = Observed(layout, y, np.array([[origin]]), np.array([[unit]]), plan)
     sigma2 = model.noise_variance * unit**2
-    V = layout.label(sigma2 / model.population.rows.n, "sampling_variance")
+    V = layout.label(sigma2 * model.noise.ratio / n, "sampling_variance")
     df = layout.label(model.noise.df.copy(), "noise_df")
     parts = [(slice(0, 1), model)]
     return MixedFit(

@@ -19,6 +19,8 @@ class MixedPopulation(NamedTuple):
     fit: Regressions
     df: float
     A_estimate: float
+    V_error: Array | float = 0.0  #: the mean squared relative error of each V_i
+    V_excess: Array | float = 0.0  #: (V_i less its unshrunk estimate)/σ²
 
     def _combination(self, x: Array, tail: float, extra: Array | float = 0.0) -> Array:
         """The mean and ends of x'β, plus independent noise of variance ``extra`` × σ²."""
@@ -34,7 +36,8 @@ class MixedPopulation(NamedTuple):
     def linear(self, x: Array, tail: float) -> Array:
         return self._combination(self._with_at(x), tail)
 
-    mean = linear
+    def mean(self, x: Array, tail: float) -> Array:
+        return self.linear(x, tail)
 
     def new_group(self, x: Array, tail: float) -> Array:
         return self._combination(self._with_at(x), tail, self.g[:, None])
@@ -49,6 +52,9 @@ class MixedPopulation(NamedTuple):
 
         At the true A and σ², the means' weighted sum of squares Q is chi-square. So keep each A
         at which Q's tail probability, averaged over σ² = S/χ²(d), is not extreme.
+        Errors in the V_i make Q more variable, which costs degrees of freedom (Satterthwaite).
+        If shrinking has raised the V_i, A looks that much smaller, and the other way about. So
+        the interval is stretched by their weighted average change.
         """
         from scipy.interpolate import CubicSpline
         from scipy.optimize import brentq
@@ -56,6 +62,8 @@ class MixedPopulation(NamedTuple):
 
         between_df = self.p @ self.fit.between_df
         S, d = self.p @ (self.fit.squares - self.fit.between), self.rows.df - between_df
+        B = 1 / (1 + self.A_estimate * d / S * self.rows.n)
+        cost = 1 + 1.5 * np.mean(B**2 * self.V_error)
         z = np.linspace(-6, 6, 601)
         sigma2, weight = S / chdtri(d, ndtr(z)), np.exp(-z * z / 2)
 
@@ -67,10 +75,12 @@ class MixedPopulation(NamedTuple):
             at = np.log1p(np.exp(log_A) / sigma2 / c)
             inside = np.minimum(at, t[-1])
             Q = np.exp(curve(inside) - (at - inside)) / sigma2
-            return float(np.average(chdtrc(between_df, Q), weights=weight)) - goal
+            return float(np.average(chdtrc(between_df / cost, Q / cost), weights=weight)) - goal
 
         low, high = (
             np.exp(brentq(gap, -150, 150, args=(goal,))) if gap(-150, goal) < 0 else 0.0
             for goal in (tail, 1 - tail)
         )
+        shift = S / d * np.mean(B * self.rows.n * self.V_excess) / np.mean(B * self.rows.n)
+        low, high = max(low + min(shift, 0), 0), high + max(shift, 0)
         return np.array([self.A_estimate, min(low, self.A_estimate), max(high, self.A_estimate)])

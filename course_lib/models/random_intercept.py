@@ -73,6 +73,11 @@ class Sample(NamedTuple):
     deviations: Array  #: of the covariates and z; or fewer rows, with the same sums of products
     group: Array  #: of each deviation
 
+    @property
+    def within_df(self) -> float:
+        """The degrees of freedom within groups, counting every covariate against them."""
+        return max(float(self.n.sum()) - len(self.n) - (self.deviations.shape[1] - 1), 1)
+
     def rows(self, ratio: Array | None = None) -> Rows:
         """Weight each group's rows by 1/ratio, where ratio = σ_i²/σ²."""
         ratio = np.ones(len(self.n)) if ratio is None else ratio
