@@ -116,9 +116,8 @@ def read(
         separator = max(",;\t|", key=lambda s: best(_split(text[:100_000], s, path, strict=False)))
         grid = _split(text, separator, path, strict=True)
 
-    # A table copied from a web page may bring its Markdown fence along.
-    filled = ((n, row) for n, row in enumerate(grid, 1) if "".join(row).strip().strip("`"))
-    top_rows = list(islice(filled, _TOP))
+    body = enumerate(grid, 1)
+    top_rows = list(islice(((n, row) for n, row in body if _is_filled(row)), _TOP))
     if not top_rows:
         raise ValueError(f"{path.name} is empty.")
     scores = [likeness(row) for _, row in top_rows]
@@ -129,8 +128,13 @@ def read(
     kept = list(range(len(headings)))
     if only:
         kept = with_label(path.name, headings, expected, [row for _, row in top_rows[start + 1 :]])
-    table = _gather(path.name, headings, kept, chain(top_rows[start + 1 :], filled))
+    table = _gather(path.name, headings, kept, chain(top_rows[start + 1 :], body))
     return replace(table, separator=separator, guessed=guessed)
+
+
+def _is_filled(row: list[str]) -> bool:
+    """A table copied from a web page may bring its Markdown fence along, which is no row."""
+    return bool("".join(row).strip().strip("`"))
 
 
 def with_label(
@@ -159,7 +163,8 @@ def _text(path: Path, encoding: str | None) -> tuple[str, str]:
     stated = [encoding] if encoding else []
     decoded = UnicodeDammit(path.read_bytes(), stated, user_encodings=["utf-8", "windows-1252"])
     text, used = decoded.unicode_markup or "", decoded.original_encoding or ""
-    if encoding and len(decoded.tried_encodings) > 1:
+    guessed = len(decoded.tried_encodings) > 1 and text
+    if encoding and guessed:
         raise ValueError(
             f"{path.name} cannot be read as {encoding!r}. Name another encoding, or none."
         )
@@ -168,7 +173,7 @@ def _text(path: Path, encoding: str | None) -> tuple[str, str]:
             f"{path.name} is not plain text. Save it as CSV UTF-8 or as xlsx, or name its "
             f"encoding, as with {option('encoding', 'utf-16-le')}."
         )
-    return text, "" if encoding or used.startswith("utf") else used
+    return text, used if guessed else ""
 
 
 def _split(text: str, separator: str, path: Path, *, strict: bool) -> Iterator[list[str]]:
@@ -207,27 +212,32 @@ def _sheets(path: Path, only: str | None) -> dict[str, list[list[str]]]:
     return sheets
 
 
+def _even(name: str, number: int, row: list[str], width: int) -> list[str]:
+    if "".join(row[width:]).strip():
+        raise ValueError(
+            f"Row {number} of {name} has {len(row)} cells under {width} headings. "
+            "Put quotation marks around any cell that contains the separator."
+        )
+    return row + [""] * (width - len(row))
+
+
 def _gather(
     name: str,
     headings: list[str],
     kept: list[int],
-    body: Iterable[tuple[int, list[str]]],
+    body: Iterator[tuple[int, list[str]]],
 ) -> Table:
     """Trim the cells, even out the rows, and drop columns that hold nothing at all."""
     width = len(headings)
     numbers: list[int] = []
     columns: dict[int, list[str]] = {i: [] for i in kept}
-    for number, row in body:
-        if len(row) != width:
-            if "".join(row[width:]).strip():
-                raise ValueError(
-                    f"Row {number} of {name} has {len(row)} cells under {width} headings. "
-                    "Put quotation marks around any cell that contains the separator."
-                )
-            row += [""] * width
-        numbers.append(number)
+    # A column at a time, within blocks of rows, is much quicker than a cell at a time.
+    while block := list(islice(body, 100)):
+        if [n for n, row in block if len(row) != width or not row[0].strip().strip("`")]:
+            block = [(n, _even(name, n, row, width)) for n, row in block if _is_filled(row)]
+        numbers += [number for number, _ in block]
         for i, column in columns.items():
-            column.append(row[i].strip())
+            column += [row[i].strip() for _, row in block]
     used = [i for i in kept if headings[i] or any(columns[i])]
     return Table(name, [headings[i] for i in used], [columns[i] for i in used], numbers)
 

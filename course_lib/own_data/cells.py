@@ -18,8 +18,9 @@ COUNTS = ("successes", "trials", "events", "n")
 _OUTCOMES = ("value", "successes", "events", "covariate")
 
 # A column is handled as one string with a cell on each line, which is far quicker than a loop.
-MISSING = re.compile(r"^(?:-+|—|\.|\?|#?n/?a|n\.a\.|nan|none|null|missing)$", re.M | re.I)
+MISSING = re.compile(r"^(?:-+|—|\.|\?|#?n/?a|n\.a\.?|nan|none|null|missing)$", re.M | re.I)
 _ORNAMENT = re.compile(r"^'|[$€£¥%]|(?<=\d)[ '’](?=\d{3}(?!\d))")
+_SHAPE = str.maketrans("23456789", "11111111")
 _BRACKETED = re.compile(r"^[(\[](.+)[)\]]$", re.M)
 
 
@@ -62,7 +63,7 @@ class Column:
         if not self.text:
             return self.stored.copy()
         plain = self.text.replace("," if mark == "." else ".", "").replace(",", ".")
-        typed = np.array([cell or "nan" for cell in plain.split("\n")], dtype=float)
+        typed = np.fromstring(re.sub(r"\n(?=\n)", "\nnan", f"\n{plain}\n"), sep="\n")
         return np.where(np.isnan(self.stored), typed, self.stored)
 
 
@@ -76,7 +77,7 @@ def column(source: Source, heading: str, part: str, missing: Sequence[str]) -> C
     percent = np.zeros(len(stored), dtype=bool)
     if "%" in text:
         percent = np.array(["%" in cell for cell in cells])
-    if re.search(r"[^\d.,\n-]|^[-.]+$", text, re.M | re.A):
+    if not _is_bare(text):
         text = re.sub(r"[^\S\n]+", " ", text).replace("−", "-").replace("–", "-")
         text = re.sub(r"^ | $|(?<=[-+(\[]) | (?=[)\]])", "", _ORNAMENT.sub("", text), flags=re.M)
         text = MISSING.sub("", text)
@@ -86,11 +87,17 @@ def column(source: Source, heading: str, part: str, missing: Sequence[str]) -> C
     return Column(heading, part, stored, text, percent)
 
 
+def _is_bare(text: str) -> bool:
+    """Whether there are only digits, marks and minus signs, and no cell such as - or ."""
+    rest = text.encode(errors="replace").translate(None, b"0123456789.,-\n")
+    return not rest and not any(end in f"{text}\n" for end in ("-\n", ".\n"))
+
+
 def _sort_out(source: Source, held: pd.Series) -> tuple[Array, list[str]]:
     """The cells that are numbers already, and the text of the others."""
     if held.dtype.kind in "biuf":
         return held.to_numpy(float, na_value=np.nan), []
-    stored, cells = np.full(len(held), np.nan), held.to_numpy(object).tolist()
+    stored, cells = np.full(len(held), np.nan), held.tolist()
     if source.separator or set(map(type, cells)) == {str}:
         return stored, cells
     for i, cell in enumerate(cells):
@@ -121,13 +128,15 @@ def numbers(
 ) -> list[Array]:
     """Each column's numbers, with NaN for what is missing."""
     columns = [_without_brackets(source, c, columns, notes) for c in columns]
-    possible = [_possible_marks(source, c, decimal) for c in columns]
-    settled = {marks[0] for marks in possible if len(marks) == 1}
+    possible = [_marks(c) for c in columns]
+    common = set.intersection(*possible)
+    for c, marks in zip(columns, possible, strict=True):
+        if not marks & set(decimal or ".,"):
+            raise _unreadable(source, c, decimal, common)
     values = []
     for c, marks in zip(columns, possible, strict=True):
-        if len(marks) > 1:
-            marks = list(settled) if len(settled) == 1 else [_choose(source, c, notes)]
-        values.append(c.values(marks[0]))
+        left = {decimal} if decimal else marks & common or marks
+        values.append(c.values(left.pop() if len(left) == 1 else _choose(source, c, notes)))
     return values
 
 
@@ -161,31 +170,37 @@ def _without_brackets(
     return replace(c, text=negative.sub(r"-\1", text))
 
 
-def _possible_marks(source: Source, c: Column, decimal: str | None) -> list[str]:
-    if not re.search(r"[^\d\n]", c.text, re.A):
-        return [".", ","]
-    misfits = {mark: _MISFITS[mark].search(c.text) for mark in decimal or ".,"}
-    if marks := [mark for mark, misfit in misfits.items() if misfit is None]:
-        return marks
-    mark = min(misfits, key=lambda mark: len(_MISFITS[mark].findall(c.text)))
-    found = misfits[mark]
-    assert found
-    row = c.row_at(found)
-    cell, other = source.column(c.heading).iloc[row], "," if mark == "." else "."
+def _marks(c: Column) -> set[str]:
+    """The decimal marks with which every cell is a number."""
+    if c.text.isascii() and c.text.replace("\n", "").isdigit():
+        return {".", ","}
+    # Cells have few patterns of digits and marks, so one of each is checked.
+    shapes = "\n".join(set(c.text.translate(_SHAPE).split("\n")))
+    return {mark for mark, misfits in _MISFITS.items() if not misfits.search(shapes)}
+
+
+def _unreadable(source: Source, c: Column, decimal: str | None, common: set[str]) -> ValueError:
+    """Names the first cell that is not a number. The ``common`` marks would suit every column."""
+    mark = decimal or min(".,", key=lambda mark: len(_MISFITS[mark].findall(c.text)))
+    found = next(_MISFITS[mark].finditer(c.text))
+    row, other = c.row_at(found), "," if mark == "." else "."
+    cell = source.column(c.heading).iloc[row]
     if not isinstance(cell, str):
         advice = f"a {type(cell).__name__}, not a number. Convert the column to numbers."
-    elif not _MISFITS[other].search(c.text):
+    elif other in common:
         advice = f"not a number with {mark!r} as its decimal mark. Use {option('decimal', other)}."
     elif not _MISFITS[other].match(c.text, found.start()):
-        advice = f"not written as the others are, with {mark!r} as the decimal mark. Correct it."
+        advice = f"not a number with {mark!r} as its decimal mark. Write every number one way."
+    elif len(cell) > 40 or "\n" in cell:
+        advice = "not a number. Correct it, or leave the cell empty."
     else:
         advice = (
             "not a number. Correct it, or if it stands for a missing value, "
-            f"add {option('missing', cell[:40])}."
+            f"add {option('missing', cell)}. You may give several such codes."
         )
         if c.part == "covariate":
             advice += f" For categories, use {option('category', c.heading, 'categories')}."
-    raise ValueError(f"{source.place(c.heading, row)}, which is {advice}")
+    return ValueError(f"{source.place(c.heading, row)}, which is {advice}")
 
 
 def _choose(source: Source, c: Column, notes: list[str]) -> str:
@@ -193,22 +208,22 @@ def _choose(source: Source, c: Column, notes: list[str]) -> str:
 
     That a column should hold counts does not settle it, since weighted counts have decimals.
     """
-    found = re.search(r"[.,]", c.text)
-    if not found:
+    if "." not in c.text and "," not in c.text:
         return "."
+    found = next(re.finditer(r"[.,]", c.text))
     sign, other = found[0], "," if found[0] == "." else "."
     place = source.place(c.heading, c.row_at(found))
     # Decimals are padded with zeros in every cell or in none, so 1.200 beside 90 is thousands.
     padded = re.search(r"[.,]\d\d0$", c.text, re.M) and re.search(r"^-?[1-9]\d*$", c.text, re.M)
     hundreds = re.search(r"^-?\d{3}$", c.text, re.M)
     size = c.part in ("trials", "n")
-    if sign == ",":
-        hint = padded or hundreds or size
-        thousands = hint and (source.separator == "," or c.part in COUNTS)
-        thousands, decimals = thousands and source.separator != ";", False
-    else:
-        thousands = source.separator == ";" and c.part in COUNTS and (padded or size)
-        decimals = source.separator != ";" and not (padded or hundreds)
+    thousands = decimals = None
+    if sign == "." and source.separator != ";":
+        decimals = not (padded or hundreds)
+    elif sign == "." and c.part in COUNTS:
+        thousands = padded or size
+    elif sign == "," and source.separator != ";" and (source.separator == "," or c.part in COUNTS):
+        thousands = padded or hundreds or size
     if other in c.text or not (thousands or decimals):
         raise ValueError(
             f"{place}, where {sign!r} could mark decimals or thousands. For decimals, add "

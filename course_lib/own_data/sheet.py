@@ -121,7 +121,9 @@ def read(
         known = heading in measures
         result.covariates[heading] = measures[heading] if known else _kinds(result, heading, codes)
 
-    _set_totals_aside(result, names if names is spare else [*names, *spare[:1]], grouped=grouped)
+    # "Total" may stand in the first column though another holds the labels.
+    beside = [c for c in spare if c.name not in frame.columns and len(parts) > 1]
+    _set_totals_aside(result, [*names, *beside])
     if (gaps != "").all():
         raise ValueError(f"No row of {source.name} can be used. In the first, {gaps[0]}.")
     for heading in described:
@@ -179,8 +181,8 @@ def _read_numbers(
     return covariates
 
 
-def _set_totals_aside(sheet: Sheet, names: Sequence[pd.Series], *, grouped: bool) -> None:
-    sure, doubtful = totals.find(sheet.numbers, names, grouped=grouped)
+def _set_totals_aside(sheet: Sheet, names: Sequence[pd.Series]) -> None:
+    sure, doubtful = totals.find(sheet.numbers, names)
     sheet.gaps[sure] = "it seems to sum up the other rows"
     for i in np.flatnonzero(doubtful & (sheet.gaps == ""))[:3] if doubtful.any() else ():
         sheet.notes.append(
@@ -201,8 +203,8 @@ def alike(names: pd.Series) -> pd.Series:
 
 def _is_declared(column: pd.Series, missing: Sequence[str]) -> Array:
     codes, distinct = pd.factorize(column, use_na_sentinel=False)
-    declared = set(map(value_of, missing))
-    return np.array([value_of(spell(cell)) in declared for cell in distinct.array])[codes]
+    declared = {value_of(code.rstrip(".")) for code in missing}
+    return np.array([value_of(spell(c).rstrip(".")) in declared for c in distinct.array])[codes]
 
 
 def _kinds(sheet: Sheet, heading: str, missing: Sequence[str]) -> pd.Series:
@@ -222,8 +224,9 @@ def _check_categories(kinds: pd.Series, notes: list[str]) -> None:
         )
     if lone := [repr(kind) for kind in sizes.index[sizes == 1][:5]]:
         notes.append(f"In {kinds.name}, {', '.join(lone)} has only one row. Is it misspelt?")
-    for kind in filter(cells.MISSING.fullmatch, sizes.index.drop("none", errors="ignore")):
-        notes.append(
-            f"In {kinds.name}, {kind!r} was taken as a category. If it stands for a missing "
-            f"value, add {option('missing', kind)}."
-        )
+    for kind in sizes.index:
+        if kind != "none" and (cells.MISSING.fullmatch(kind) or set(kind) == {"*"}):
+            notes.append(
+                f"In {kinds.name}, {kind!r} was taken as a category. If it stands for a missing "
+                f"value, add {option('missing', kind)}."
+            )

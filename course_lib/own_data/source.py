@@ -58,7 +58,7 @@ def spell(cell: object) -> str:
     """A cell as a person would type it: 2 for 2.0, a date without midnight, and "" for none."""
     if isinstance(cell, str):
         return str(cell).strip()
-    if pd.isna(cell) is True:  # type: ignore[call-overload]
+    if pd.isna(cell) is True:
         return ""
     return str(cell).removesuffix(" 00:00:00" if isinstance(cell, datetime.date) else ".0")
 
@@ -84,10 +84,12 @@ def load(
         return _from_frame(data, wanted)
     table = tables.read(Path(data), wanted, only=True, sheet=sheet, encoding=encoding)
     columns = [
-        pd.Series(cells, name=heading, dtype=object)
+        pd.Series(np.fromiter(cells, object, len(cells)), name=heading, dtype=object, copy=False)
         for heading, cells in zip(table.headings, table.columns, strict=True)
     ]
-    return Source(table.name, columns, np.array(table.numbers), table.separator, table.guessed)
+    return Source(
+        table.name, columns, np.fromiter(table.numbers, int), table.separator, table.guessed
+    )
 
 
 def _from_frame(frame: pd.DataFrame, wanted: list[str]) -> Source:

@@ -14,13 +14,14 @@ import pandas as pd
 
 from course_lib.models.groups import Array
 
-#: Names that are seldom a group's, and names that often are.
+#: Names that are seldom a real group's.
 _PLAIN = re.compile(
-    r"(?:grand |sub ?-?)?totals?|overall|pooled(?: estimate| effect)?|summary|sum"
-    r"|(?:re|fe|(?:random|fixed|common)[ -]effects?)(?: model)?"
+    r"(?:.+ )?(?:sub-?)?totals?|(?:overall|pooled)(?: .+)?|sum|summary|combined"
+    r"|all(?: (?!other|saints|souls)\w+)?|(?:re|fe) model"
+    r"|(?:random|fixed|common)[ -]effects?(?: model)?"
 )
-_POSSIBLE = ("total", "overall", "pooled", "sum", "model", "effect", "all", "combined")
-_POSSIBLE += ("mean", "average")
+#: Each summary's name has one of these in it, as do overall, subtotal and summary.
+_WORDS = ["total", "all", "pooled", "sum", "combined", "mean", "average", "e model", "effect"]
 #: The odds against chance at which numbers are enough alone.
 _ODDS = 300
 #: The most rows that are each compared with the whole table.
@@ -71,39 +72,45 @@ class _Amounts:
 
     def sums_up(self, i: int, others: Array, *, plain: bool) -> bool:
         """Whether a row that is named like a summary could be the total or mean of the others."""
-        if self.adds_up(i, others):
+        if self.adds_up(i, others) and (plain or self.log_odds(i, others) > np.log(_ODDS) / 2):
             return True
-        parts, own = pd.DataFrame(self.cells[others]), self.cells[i]
-        rounding = np.array([_unit(np.array([cell])) / 2 for cell in own])
-        if len(others) > 2 and np.all(abs(own - parts.mean().to_numpy()) <= rounding):
-            return True
-        # A total may take in rows that are not shown, or count once what the rows count twice.
-        least = parts[0].sum() * (0.45 if plain and len(others) > 3 else 1)
-        return bool(
-            len(others) > 1 + 2 * (not plain) and own[0] >= least and own[0] > parts[0].max()
-        )
+        parts, own = self.cells[others], self.cells[i]
+        parts = parts[np.isfinite(parts).all(axis=1)]
+        if len(parts) < 2:
+            return False
+        if plain and own[0] > parts[:, 0].max():
+            # It may take in rows that are not shown, or count once what the rows count twice.
+            times = parts[:, 0].sum() / own[0] if own[0] > 0 else 0.5
+            return bool(times < 1.1 or (len(parts) > 3 and abs(times - round(times)) < 0.01))
+        unit = np.array([_unit(np.array([cell])) for cell in own])
+        fraction = np.any((unit < 1) & (parts == parts.round()).all(axis=0))
+        odds = np.prod(np.maximum(2.5 * parts.std(axis=0) / unit, 1))
+        near = np.all(abs(own - parts.mean(axis=0)) <= 0.501 * unit + 1e-12 * abs(own))
+        return bool(near and (fraction or odds > _ODDS))
 
     def unnamed(self, rows: Array) -> tuple[list[int], list[int]]:
         """The rows that surely add up the others, and those that may do so by chance."""
-        rows = rows[self.cells[rows, 0] != 0]
-        if len(rows) < 4 or not np.nanmin(self.cells[rows, 0], initial=np.inf) > 0:
+        sizes = np.nan_to_num(self.cells[:, 0])
+        rows = rows[self.cells[:, 0][rows] != 0]
+        if len(rows) < 4 or sizes[rows].min() < 0:
             return [], []
-        top = int(rows[np.nan_to_num(self.cells[rows, 0]).argmax()])
+        top = int(rows[sizes[rows].argmax()])
         others = rows[rows != top]
-        if self.adds_up(top, others):
-            if self.log_odds(top, others) < np.log(_ODDS):
-                return [], [top]
-            return [top, *self.subtotals(others)], []
-        if found := self.subtotals(others):
-            whole = self.adds_up(top, np.setdiff1d(others, found))
-            if whole:
+        # A grand total is half of all the rows, or a third of them if there are subtotals.
+        if sizes[top] > sizes[rows].sum() / 4:
+            if self.adds_up(top, others):
+                if self.log_odds(top, others) < np.log(_ODDS):
+                    return [], [top]
+                return [top, *self.subtotals(others)], []
+            found = self.subtotals(others)
+            if found and self.adds_up(top, np.setdiff1d(others, found)):
                 return [top, *found], []
         return self.subtotals(rows), []
 
     def subtotals(self, rows: Array) -> list[int]:
         """The rows that end, or else begin, blocks that they add up and that fill the table."""
         for order in (rows, rows[::-1]):
-            before = np.append(0, np.nancumsum(self.cells[order, 0]))
+            before = np.append(0, np.nancumsum(self.cells[:, 0][order]))
             found, odds, end = [], 0.0, len(order) - 1
             while end > 0:
                 target = before[end] - self.cells[order[end], 0]
@@ -141,18 +148,23 @@ class _Estimates:
         if len(others) < 2:
             return False
         y, se, own, own_se = self.y[others], self.se[others], self.y[i], self.se[i]
-        total = abs(own - y.sum()) <= self.slack[i] * (1 + np.sqrt(len(y))) + 1e-12 * abs(own)
-        if total and (plain or own_se > se.max()):
+        room = 2 * self.slack[i] + 1e-12 * abs(own)
+        mean, error = self.pooled(others)
+        if not plain:
+            # It must be the plain mean of each column, or else the pooled mean with its error.
+            se_room = 2 * self.se_slack[i] + 1e-12 * own_se
+            plain_errors = se.mean(), np.sqrt(np.sum(se**2)) / len(y), y.std(ddof=1) / len(y) ** 0.5
+            fits = min(abs(own_se - e) for e in plain_errors) <= se_room
+            return bool(
+                (abs(own - y.mean()) <= room and fits)
+                or (abs(own - mean) <= room + 0.05 * error and abs(own_se / error - 1) < 0.1)
+            )
+        if abs(own - y.sum()) <= room * np.sqrt(len(y)) or abs(own - y.mean()) <= room:
             return True
-        if abs(own - y.mean()) <= 2 * self.slack[i] + 1e-12 * abs(own) and (
-            plain or abs(own_se - se.mean()) <= self.se_slack[i] + 1e-12 * own_se
-        ):
-            return True
-        # Pooling gives a central value, known about √k times as well as one row tells it.
-        ends = y.mean(), self.pooled(others)[0]
-        central = min(ends) - 2 * own_se <= own <= max(ends) + 2 * own_se
+        # Any pooling gives a central value, known about √k times as well as one row tells it.
+        central = min(mean, y.mean()) - 2 * own_se <= own <= max(mean, y.mean()) + 2 * own_se
         expected = np.sqrt(max(y.var(ddof=1), np.mean(se**2)) / len(y))
-        return bool(central and (own_se < se.min() or (plain and own_se < 1.7 * expected)))
+        return bool(central and own_se < max(se.min(), 1.7 * expected))
 
     def unnamed(self, rows: Array) -> tuple[list[int], list[int]]:
         """The row that is the others' weighted mean with its error, or that is nearly so."""
@@ -195,47 +207,47 @@ def _readings(numbers: Mapping[str, Array]) -> Iterator[_Amounts | _Estimates]:
         yield _Amounts(np.array([numbers[p] for p in parts]).T, np.array([*map(slack, parts)]).T)
 
 
-def _named(codes: Array, names: Sequence[object]) -> dict[str, Array]:
+def _repeats(column: pd.Series) -> bool:
+    return not column.iloc[:5000].is_unique
+
+
+def _named(column: pd.Series) -> dict[str, Array]:
     """The rows under each name that could be a summary's."""
-    names = [name if isinstance(name, str) else "" for name in names]
-    text = "\n".join(names).casefold()
-    words = "|".join(word for word in _POSSIBLE if word in text)
-    if not words:
+    if column.dtype.kind != "O":
         return {}
-    pattern = re.compile(rf"\b(?:sub)?(?:{words})s?\b", re.I)
-    hits = [code for code, name in enumerate(names) if pattern.search(name)]
+    cells = np.asarray(column, dtype=object)
+    names = [name for name in (set(cells) if _repeats(column) else cells) if isinstance(name, str)]
+    text, hits = "\n".join(names).lower(), []
+    for word in (word for word in _WORDS if word in text):
+        whole = re.compile(rf"\b(?:sub|over|r|f)?{word}(?:s|mary)?\b", re.I)
+        hits += [name for name in names if word in name.lower() and whole.search(name)]
     rows = defaultdict(list)
-    for i in np.flatnonzero(np.isin(codes, hits)):
-        rows[names[codes[i]]].append(i)
+    for i in np.flatnonzero(column.isin(hits)) if hits else ():
+        rows[cells[i]].append(i)
     return {name: np.array(own) for name, own in rows.items()}
 
 
-def find(
-    numbers: Mapping[str, Array], names: Sequence[pd.Series], *, grouped: bool
-) -> tuple[Array, Array]:
+def find(numbers: Mapping[str, Array], names: Sequence[pd.Series]) -> tuple[Array, Array]:
     """Which rows sum up others, and which may but are to be kept. ``names`` label the rows."""
     k = len(next(iter(numbers.values())))
     sure, doubtful = np.zeros(k, dtype=bool), np.zeros(k, dtype=bool)
     readings = list(_readings(numbers))
-    coded = [pd.factorize(column, use_na_sentinel=False) for column in names]
-    for codes, distinct in coded:
-        named = _named(codes, distinct.tolist())
+    for named in filter(None, map(_named, names)):
         marks = np.sort(np.concatenate([[-1, k], *named.values()]))
-        rest = np.setdiff1d(np.flatnonzero(~sure), marks) if named else marks
+        rest = np.setdiff1d(np.flatnonzero(~sure), marks, assume_unique=True)
         for name, rows in named.items():
             plain = bool(_PLAIN.fullmatch(re.sub(r"\(.*", "", name).casefold().strip(" :*")))
-            whole = [rest] if len(marks) <= _FEW or (plain and len(rows) == 1) else []
+            whole = [rest] if len(marks) <= _FEW or rows[0] in (0, k - 1) else []
             if all(_is_summary(readings, i, marks, whole, plain=plain) for i in rows):
                 sure[rows] = True
-            elif plain and not (grouped and len(rows) > 1):
+            elif len(rows) == 1 and (plain or rows[0] in (0, k - 1)):
                 doubtful[rows] = True
     for reading in readings:
         found, maybe = reading.unnamed(np.flatnonzero(~sure))
         sure[found], doubtful[maybe] = True, True
         if isinstance(reading, _Amounts) and len(numbers) > 1:
-            for codes, distinct in coded:
-                if len(distinct) < k:
-                    sure |= _total_group(reading, codes, ~sure)
+            for column in filter(_repeats, names):
+                sure |= _total_group(reading, column, ~sure)
     return sure, doubtful & ~sure
 
 
@@ -258,8 +270,9 @@ def _is_summary(
     )
 
 
-def _total_group(amounts: _Amounts, codes: Array, used: Array) -> Array:
+def _total_group(amounts: _Amounts, names: pd.Series, used: Array) -> Array:
     """The rows of a label that adds up the other labels, as a nation may in every year."""
+    codes = pd.factorize(names, use_na_sentinel=False)[0]
     cells, slack = (
         np.array([np.bincount(codes[used], np.nan_to_num(column[used])) for column in table.T]).T
         for table in (amounts.cells, amounts.slack)
