@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from course_lib.counts import CountFit, fit_counts, read_counts
-from course_lib.design import MAX_COVARIATES, design
+from course_lib.design import MAX_COVARIATES, Design, design
 from course_lib.labels import Layout
 from course_lib.models import standardised
 from course_lib.models.groups import Array
@@ -68,16 +68,35 @@ def adjusted_counts(
     eta = gamma @ rows.z
     if binomial:
         near = np.full(len(lengths), (x.sum() + 0.5) / (n.sum() + 1))
-        first = standardised.proportions(rows, eta, near)
-        near = CountFit(*fit_counts(layout, first.x, first.n, plan, binomial=True)).estimate
         counts = standardised.proportions(rows, eta, near)
     else:
         counts = standardised.rates(rows, eta)
-    errors = np.linalg.cholesky(covariance).T @ counts.speed
+    near, drift = _following_the_mix(layout, counts, plan, binomial=binomial)
+    if binomial:
+        counts = standardised.proportions(rows, eta, near)
+    errors = np.vstack([np.linalg.cholesky(covariance).T @ counts.speed, drift])
     fields = fit_counts(layout, counts.x, counts.n, plan, binomial=binomial, errors=errors)
     se = np.sqrt(np.diag(covariance))
     listed = list(zip(row_covariates.columns, gamma / scale, se / scale, strict=True))
     return Adjusted(AdjustedFit(*fields, listed), counts.offset)
+
+
+def _following_the_mix(
+    layout: Layout, counts: standardised.Standardised, plan: Design, *, binomial: bool
+) -> tuple[Array, Array]:
+    """Estimates if the targets followed the groups' mix, and how far that moves each log or logit.
+
+    Where the better groups get the sicker rows, targets that ignore the mix are off by that much.
+    """
+    X = plan.X
+    mix = counts.offset - X @ counts.offset @ X
+    if mix.std() > 1e-6:
+        plan = plan._replace(X=np.vstack([X, mix / np.linalg.norm(mix)]))
+    fit = CountFit(*fit_counts(layout, counts.x, counts.n, plan, binomial=binomial))
+    target = np.log(fit.prior_mean / np.maximum(1 - binomial * fit.prior_mean, 1e-16))
+    # Mixes that hardly differ leave each group's weight, and so the usual intervals, as they were.
+    matters = mix.var() / (mix.var() + 0.1)
+    return fit.estimate, matters * fit.shrinkage * (target - X @ target @ X)
 
 
 def _scaled(covariates: pd.DataFrame) -> tuple[Array, Array]:

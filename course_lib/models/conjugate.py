@@ -45,7 +45,8 @@ class Conjugate:
         if len(x) == 1 and x.size >= MERGE_FROM:
             kept, self._row, repeats = _distinct(x[0], n[0], np.vstack([X, errors]))
             x, n, X, errors = x[:, kept], n[:, kept], X[:, kept], errors[:, kept]
-        self.counts, self._errors = Counts(x, n, X, repeats, binomial), errors
+        counts, self._errors = Counts(x, n, X, repeats, binomial), errors
+        self.counts = counts.sharing_shape() if len(X) > 1 else counts
         self.spread = posterior_of_M(self.counts)
 
     def _components(self, rows: Array | slice) -> tuple[Counts, Theta]:

@@ -29,10 +29,21 @@ class Counts(NamedTuple):
     X: Array  #: (r, rows), orthonormal once each row is repeated
     repeats: Array  #: (rows,)
     binomial: bool
+    centre: Array | None = None  #: (sets, rows), of the prior for β if the groups share a shape
 
     @property
     def share_shape(self) -> bool:
-        return len(self.X) > 1
+        return self.centre is not None
+
+    def sharing_shape(self) -> "Counts":
+        """A small s lets the data allow almost any μ, and Jeffreys's prior would then carry a rare
+        rate far upward. So centre that prior on each row's rate plus four times the pooled rate.
+        """
+        (mu, rest), y = self.pooled(), self.x / self.n
+        centre = y + 4 * mu
+        if self.binomial:  # as odds, and likewise for failures
+            centre = centre / (1 + 4 * mu) * (1 + 4 * rest) / (1 - y + 4 * rest)
+        return self._replace(centre=centre)
 
     def worth(self, shared: Array, mu: Array, rest: Array) -> Array:
         """Each M_i."""
@@ -43,8 +54,9 @@ class Counts(NamedTuple):
         return blocks(len(self.repeats), len(self.x) * values * max(len(self.X), 16))
 
     def take(self, rows: Array | slice) -> "Counts":
-        x, n, X, repeats, binomial = self
-        return Counts(x[:, rows], n[:, rows], X[:, rows], repeats[rows], binomial)
+        x, n, X, repeats, binomial, centre = self
+        centre = None if centre is None else centre[:, rows]
+        return Counts(x[:, rows], n[:, rows], X[:, rows], repeats[rows], binomial, centre)
 
     def pooled(self) -> tuple[Array, Array]:
         """The overall rate μ, and 1 − μ (or 1). Half a count keeps each above zero."""
@@ -146,29 +158,33 @@ def _beta_shape(counts: Counts, s: Array, beta: Array) -> tuple[Array, Array, Ar
     """The same when θ is Beta(a, b), with a = s(1 + e^η) and b = s(1 + e^−η)."""
     x, n, s = counts.x[:, None], counts.n[:, None], s[..., None]
     mu, rest = counts.means(beta)
-    half, v = np.square(counts.X).sum(0) / 2, mu * rest
+    v = mu * rest
     up, down, M = s * mu / rest, s * rest / mu, s / v  # a rises by `up`, and b falls by `down`
     (a1, a2), (b1, b2) = rising_slopes(s + up, x), rising_slopes(s + down, n - x)
     M1, M2 = rising_slopes(M, n)
     by_a, by_b = up * (a1 - M1), down * (b1 - M1)
     bend = up * up * a2 + down * down * b2 - (up - down) ** 2 * M2 - by_a - by_b
     expected = n * v * (M + 1) / (M + n)
-    height = log_likelihood(counts, M, mu, rest) + half * np.log(v)
-    slope = by_a - by_b + half * (rest - mu)
-    return height, slope, bend + 2 * half * v, np.maximum(bend, expected) + 2 * half * v
+    terms = log_likelihood(counts, M, mu, rest), by_a - by_b, bend, np.maximum(bend, expected)
+    return _with_prior(counts, mu / rest, *terms)
 
 
 def _gamma_shape(counts: Counts, s: Array, beta: Array) -> tuple[Array, Array, Array, Array]:
-    """The same when θ is a gamma of shape s.
-
-    A small s lets the data allow any μ, however large. So the prior's half an event turns into
-    a penalty once a row expects ten times its count (plus one).
-    """
+    """The same when θ is a gamma of shape s."""
     x, n, s = counts.x[:, None], counts.n[:, None], s[..., None]
-    half, expected = np.square(counts.X).sum(0) / 2, n * counts.means(beta)[0]
-    odds, excess = expected / s, expected / (10 * (x + 1))
-    B, room = 1 / (1 + odds), 1 / (1 + excess)
-    height = log_rising(s, x) - s * np.log1p(odds) - x * np.log1p(1 / odds)
-    height += half * np.log(excess * room * room)
-    curvature = (s + x) * odds * B * B + 2 * half * excess * room * room
-    return height, B * (x - expected) + half * (2 * room - 1), curvature, curvature
+    expected = n * counts.means(beta)[0]
+    B = s / (s + expected)
+    height = log_rising(s, x) - s * np.log1p(expected / s) - x * np.log1p(s / expected)
+    bend = (1 + x / s) * expected * B * B
+    return _with_prior(counts, expected / n, height, B * (x - expected), bend, bend)
+
+
+def _with_prior(
+    counts: Counts, odds: Array, height: Array, slope: Array, bend: Array, safe: Array
+) -> tuple[Array, Array, Array, Array]:
+    """Add a prior under which η is logistic about the log of ``centre``, shared out by leverage."""
+    ratio = odds / np.expand_dims(np.asarray(counts.centre), 1)
+    half, w = np.square(counts.X).sum(0) / 2, 1 / (1 + ratio)
+    bell = ratio * w * w
+    added = 2 * half * bell
+    return height + half * np.log(bell), slope + half * (2 * w - 1), bend + added, safe + added

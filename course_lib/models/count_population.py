@@ -4,7 +4,7 @@ import numpy as np
 
 from course_lib.models.count_likelihood import Counts
 from course_lib.models.count_quantiles import rate_interval
-from course_lib.models.count_spread import Spread, around
+from course_lib.models.count_spread import Spread, around, posterior_of_M
 from course_lib.models.count_theta import given_M
 from course_lib.models.groups import Array, blocks
 from course_lib.models.population import mixture_quantile
@@ -24,9 +24,16 @@ def prior_variances(counts: Counts, spread: Spread) -> tuple[Array, Array]:
 
 
 class CountPopulation:
-    """A ``Population`` for one data set. ``errors`` are those of any risk adjustment."""
+    """A ``Population`` for one data set. ``errors`` are those of any risk adjustment.
+
+    It always takes the groups to share the shape. Without covariates that is the same model, but
+    a prior on M would rule out too firmly a large mean of which a few groups all fell short.
+    """
 
     def __init__(self, counts: Counts, spread: Spread, errors: Array, A: float) -> None:
+        if not counts.share_shape:
+            counts = counts.sharing_shape()
+            spread = posterior_of_M(counts)
         self.counts, self.A = counts, A
         self.spread = around(counts, spread) if spread.p.size == 1 else spread
         # An error in the adjustment partly moves the regression, and partly scatters the groups.
@@ -50,7 +57,8 @@ class CountPopulation:
         widened = np.sqrt(sds**2 + np.vecdot(x @ self.moved, x))
 
         def lower_end(centres: Array, skew: Array) -> Array:
-            gamma = gammaincinv(skew**-2, np.where(skew > 0, tail, 1 - tail))
+            # A quarter of an event each way allows for counts being whole numbers.
+            gamma = gammaincinv(skew**-2 - np.sign(skew) / 4, np.where(skew > 0, tail, 1 - tail))
             shift = np.log(gamma * skew**2) / skew - ndtri(tail)
             return mixture_quantile(tail, p, centres + shift * sds, widened)
 
@@ -62,7 +70,7 @@ class CountPopulation:
         mu, rest = counts.means(self.spread.beta[0])
         M, one = counts.worth(self.spread.shared[0], mu, rest), counts.binomial
         B = (M + one) / (M + n)
-        tilt = (rest - one * mu) * (2 * B - 1 if counts.share_shape else B)
+        tilt = (rest - one * mu) * np.maximum(2 * B - 1, 0)
         third = counts.repeats * n * B * mu * rest * tilt
         change = direction @ counts.X
         return np.vecdot(change * change * change, third[:, None])
@@ -80,8 +88,9 @@ class CountPopulation:
     def new_group(self, x: Array, tail: float) -> Array:
         """The posterior of a group with 0 of 0. It is never surer than that of its own target."""
         none, binomial = np.zeros((1, len(x))), self.counts.binomial
+        new = self.counts._replace(x=none, n=none, X=x.T)
         error = np.vecdot(x @ self.moved, x) + np.average(self.scatter, weights=self.counts.repeats)
-        theta = given_M(Counts(none, none, x.T, none[0], binomial), self.spread, error)
+        theta = given_M(new, self.spread, error)
         low, high = rate_interval(tail, self.spread.p, *theta[:3], binomial=binomial)[:, 0]
         mu = self.mean(x, tail)
         return np.array([mu[0], np.minimum(low, mu[1]), np.maximum(high, mu[2])])

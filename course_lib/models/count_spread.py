@@ -3,7 +3,7 @@
 Let v be the variance of one trial at the pooled rate. The prior makes Mv/(1 + Mv) uniform.
 That is nearly flat in A until the true rates vary by as much as their own size, and then falls
 away, so there is a posterior even when every count is zero. β is integrated out by Laplace's
-method. With covariates, read the shape s for both M and Mv.
+method. Where the groups share the shape s, read s for both M and Mv.
 """
 
 from typing import NamedTuple

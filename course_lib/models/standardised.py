@@ -50,12 +50,16 @@ def proportions(rows: Rows, eta: Array, near: Array) -> Standardised:
 
     alpha = np.interp(logit(near), logits, grid)
     alpha = np.where(abs(alpha - best) < 0.01, best + 0.01, alpha)  # both slopes are 0 at the peak
-    p, steepness = rows.chances(alpha, eta), curve(alpha, 1).clip(1e-9, 1)
-    expected, weight = rows.total(rows.n * p), rows.n * p * (1 - p)
-    trials = (x - expected) / ((observed - expit(curve(alpha))) * steepness)
+    p, q = rows.chances(alpha, eta), rows.chances(-alpha, -eta)
+    steepness = curve(alpha, 1).clip(1e-9, 1)
+    expected, weight = rows.total(rows.n * p), rows.n * p * q
+    # Each is observed less expected, written so that a rate near 1 keeps its digits.
+    own = rows.total(rows.x * q - (rows.n - rows.x) * p)
+    each = observed * expit(-curve(alpha)) - (1 - observed) * expit(curve(alpha))
+    trials = np.maximum(own / (each * steepness), 1e-9)  # rows whose fate was certain say nothing
     mix = np.array([np.interp(alpha, grid, column) for column in mixes])
     speed = steepness * (mix - rows.total(weight * rows.z) / rows.total(weight))
-    offset = np.log(expected / rows.total(rows.n * (1 - p))) - curve(alpha)
+    offset = np.log(expected / rows.total(rows.n * q)) - curve(alpha)
     return Standardised(trials * observed, trials, offset, speed)
 
 

@@ -7,6 +7,7 @@ groups get which rows, nor biased by tiny groups. This is conditional logistic (
 regression.
 """
 
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -40,20 +41,21 @@ class Rows(NamedTuple):
         return Rows(self.x[rows], self.n[rows], self.z.compress(rows, axis=1), self.lengths[kept])
 
     def chances(self, alpha: Array, eta: Array) -> Array:
-        return 1 / (1 + np.exp(-(self.each(alpha) + eta).clip(-300, 36)))
+        return 1 / (1 + np.exp(-(self.each(alpha) + eta).clip(-300, 300)))
 
     def intercepts(self, eta: Array, x: Array) -> Array:
         """The α at which each group expects x successes."""
         n = self.total(self.n)
         logit, reach = np.log(x / (n - x)), np.ptp(eta) + 1
         start = logit - self.total(self.n * eta) / n
+        calls = count()
 
         def gap(alpha: Array) -> tuple[Array, Array]:
-            p = self.chances(alpha, eta)
-            expected, variance = self.total(self.n * p), self.total(self.n * p * (1 - p))
-            slope = variance * n / (expected * (n - expected))
-            # Nudging the slope up stops Newton's method from cycling between two points.
-            return np.log(expected / (n - expected)) - logit, 1.001 * slope
+            p, q = self.chances(alpha, eta), self.chances(-alpha, -eta)
+            expected, failures, variance = (self.total(self.n * v) for v in (p, q, p * q))
+            # Where risks are far apart, Newton's method can cycle. A slope of 0 asks for bisection.
+            slope = variance * n / (expected * failures) * (next(calls) < 20)
+            return np.log(expected / failures) - logit, slope
 
         return solve(gap, start, start - reach, start + reach, 1e-4)
 
@@ -93,7 +95,7 @@ def slopes(rows: Rows, *, binomial: bool) -> tuple[Array, Array]:
 
 
 def _poisson(rows: Rows, gamma: Array) -> tuple[Array, Array, Array]:
-    """The log likelihood, its slope and its curvature. Given their total, counts are multinomial."""
+    """The log likelihood, slope and curvature. Given their total, counts are multinomial."""
     x, eta = rows.total(rows.x), (gamma @ rows.z).clip(-300, 300)
     weight = rows.n * np.exp(eta)
     share = weight / rows.each(rows.total(weight))

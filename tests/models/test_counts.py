@@ -1,14 +1,19 @@
 """The count models, against SciPy's likelihoods, brute force and their own laws."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import optimize, special, stats
 
+from benchmarks.counts import groups
 from course_lib import datasets
 from course_lib.counts import shrink_counts, shrink_rates
 from course_lib.models import count_spread
 from course_lib.models.count_likelihood import Counts, log_likelihood
+from course_lib.models.count_prediction import future_ends
+from course_lib.models.count_theta import Theta
 from course_lib.models.rising import log_rising, rising_slopes
 
 both = pytest.mark.parametrize("fit", [shrink_counts, shrink_rates])
@@ -87,13 +92,105 @@ def test_with_covariates_and_many_groups_it_is_maximum_likelihood(fit):
     rng = np.random.default_rng(1)
     z, n = rng.normal(size=6000), rng.integers(1, 200, 6000)
     link = special.expit if fit is shrink_counts else np.exp
-    _, x = simulate(fit, rng, n, link(-2 + 0.5 * z), 40, 6000)
-    best = optimize.minimize(
-        lambda b: -log_pmf(fit, x, n, link(b[0] + b[1] * z), np.exp(b[2])).mean(), [-2, 0.5, 3.7]
-    ).x
-    ours, M = fit(x, n, covariates=z), np.exp(best[2])
-    assert ours.prior_mean == pytest.approx(link(best[0] + best[1] * z), rel=0.005)
+
+    def prior(b):
+        mu = link(b[0] + b[1] * z)
+        return mu, np.exp(b[2]) / (mu * (1 - mu) if fit is shrink_counts else mu)
+
+    _, x = simulate(fit, rng, n, *prior([-2, 0.5, 1.5]), 6000)
+    best = optimize.minimize(lambda b: -log_pmf(fit, x, n, *prior(b)).mean(), [-2, 0.5, 1.5])
+    ours, (mu, M) = fit(x, n, covariates=z), prior(best.x)
+    assert ours.prior_mean == pytest.approx(mu, rel=0.005)
     assert ours.shrinkage == pytest.approx(M / (M + n), rel=0.01)
+    table = ours.population().iloc[2:]
+    assert table.estimate.to_numpy() == pytest.approx(best.x[:2], abs=0.002)
+    cliff = [-2 * log_pmf(fit, x, n, *prior(best.x + [0, d, 0])).sum() for d in (-0.01, 0, 0.01)]
+    se = 0.01 / np.sqrt(np.diff(cliff, 2)[0] / 2)
+    assert (table.high - table.low).iloc[1] == pytest.approx(2 * 1.96 * se, rel=0.1)
+
+
+def test_a_rare_kind_shrinks_about_as_it_would_alone():
+    data = pd.read_csv(Path(__file__).parents[1] / "own_data/cases/two_rate_levels.csv")
+    rare = data.kind == "rare"
+    fit = shrink_rates(data.x, data.n, covariates=rare)
+    ours, raw = (((r - data.truth)[rare] ** 2).sum() for r in (fit.estimate, fit.observed))
+    assert fit.shrinkage[rare].mean() == pytest.approx(0.68, abs=0.15)
+    assert ours / raw < 0.2
+
+
+@pytest.mark.parametrize("extreme", [0.01, 0.99])
+def test_a_kind_near_either_edge_does_as_well_as_alone(extreme):
+    kind = np.arange(200) < 100
+    mu = np.where(kind, extreme, 0.5)
+    rng = np.random.default_rng(6)
+    theta, x = simulate(shrink_counts, rng, 200, mu, 15 / (mu * (1 - mu)), 200)
+    together = shrink_counts(x, 200, covariates=kind).estimate[kind]
+    alone = shrink_counts(x[kind], 200).estimate
+    assert np.sum((together - theta[kind]) ** 2) < 1.2 * np.sum((alone - theta[kind]) ** 2)
+
+
+@pytest.mark.parametrize("binomial", [True, False])
+@pytest.mark.parametrize(
+    "setting", [(4, 50, [0.1], np.inf), (4, 20, [0.004], 3), (5, 100, [0.02, 0.4], 3)]
+)
+def test_every_kind_of_interval_covers_with_the_fewest_groups(setting, binomial):
+    rng = np.random.default_rng(7)
+    found = pd.DataFrame(groups(rng, *setting, binomial=binomial) for _ in range(30))
+    assert (found.mean() >= 0.93 - 2 * found.sem()).all()
+
+
+@pytest.mark.parametrize("binomial", [True, False])
+@pytest.mark.parametrize("m", [0, 1, 12, 3000])
+@pytest.mark.parametrize("tail", [0.3, 0.025, 0.0005])
+def test_future_counts_are_the_quantiles_found_by_adding_up(binomial, m, tail):
+    a, b = 10 ** np.random.default_rng(8).uniform([[[-1.5]], [[0]]], [[[3]], [[4]]], (2, 3, 25))
+    if binomial:
+        a[:, ::2], b[:, ::2] = b[:, ::2].copy(), a[:, ::2].copy()
+        theta, future = stats.beta(a, b), stats.betabinom(m, a, b)
+    else:
+        b += a
+        theta, future = stats.gamma(a, scale=1 / b), stats.nbinom(a, b / (b + m))
+    p, mean = np.array([[0.63, 0.36, 0.01]]), theta.mean()[None]
+    given = Theta(mean, 1 - binomial * mean, theta.var()[None], mean, mean)
+    ours = future_ends(tail, p, given, np.full((1, 25), float(m)), binomial=binomial)
+    below = (p @ future.pmf(np.arange((1 if binomial else 4) * m + 40)[:, None, None])).cumsum(0)
+    np.testing.assert_array_equal(ours, [(below < q).sum(0) for q in (tail, 1 - tail)])
+
+
+@both
+def test_a_vast_future_reveals_the_true_rate(fit):
+    result = fit(HOSPITALS.deaths, HOSPITALS.cases)
+    future = result.future_count(1e12, 0.9)
+    assert future.low.dtype == np.int64
+    assert np.array(future) / 1e12 == pytest.approx(np.array(result.interval(0.9)), rel=1e-4)
+
+
+@both
+def test_predictions_refuse_what_is_not_a_count(fit):
+    result = fit([1, 2, 3, 4], 10)
+    with pytest.raises(ValueError, match=r"future_count\(size\)"):
+        result.interval(extra_variance=0.01)
+    for size in (-1, np.nan, 1e14, [1, 2]):
+        with pytest.raises(ValueError, match="size"):
+            result.future_count(size)
+
+
+@both
+@pytest.mark.parametrize("covariates", [None, np.arange(30) % 2])
+def test_with_no_events_the_mean_is_near_the_rule_of_three(fit, covariates):
+    result = fit(np.zeros(30), 1000, covariates=covariates)
+    table = result.population()
+    assert table.low["mean"] == table.low["spread"] == result.new_group().low == 0
+    assert 2.5 < 30_000 * table.high["mean"] < 6
+
+
+def test_the_population_is_in_the_users_unit_of_exposure():
+    x, n, z = HOSPITALS.deaths, HOSPITALS.cases, np.log(HOSPITALS.cases)
+    each, hundreds = (shrink_rates(x, n / per, covariates=z) for per in (1, 100))
+    a, b = each.population().to_numpy(), hundreds.population().to_numpy()
+    assert b == pytest.approx(np.vstack([100 * a[:2], a[2] + np.log(100), a[3]]))
+    assert hundreds.new_group([5]).estimate == pytest.approx(np.exp(b[2, 0] + 5 * b[3, 0]))
+    np.testing.assert_array_equal(each.future_count(300), hundreds.future_count(3))
 
 
 @both
@@ -101,9 +198,10 @@ def test_the_shortcut_for_many_rows_agrees_with_the_grid(fit, monkeypatch):
     rng = np.random.default_rng(2)
     n = rng.integers(1, 200, 1500)
     _, x = simulate(fit, rng, n, 0.2, 30, 1500)
-    grid = fit(x, n).table()
+    grid, population = fit(x, n).table(), fit(x, n).population()
     monkeypatch.setattr(count_spread, "MANY_ROWS", 10)
     pd.testing.assert_frame_equal(fit(x, n).table(), grid, rtol=0.02)
+    pd.testing.assert_frame_equal(fit(x, n).population(), population, rtol=0.01)
 
 
 @both
@@ -159,15 +257,14 @@ def test_batches_orders_and_merged_rows_change_nothing(fit, monkeypatch):
     rng = np.random.default_rng(5)
     n, z, order = rng.integers(1, 6, 250), rng.integers(0, 2, 250), rng.permutation(250)
     _, x = simulate(fit, rng, n, 0.3, 5, (2, 250))
-    extra = rng.uniform(0, 0.01, 250)
+    size = rng.integers(1, 4, 250) * 10
     merged = fit(x[1, order], n[order], covariates=z[order])
     monkeypatch.setattr("course_lib.counts.MERGE_FROM", 1000)
     batch = fit(x, n, covariates=z)
     assert merged.estimate == pytest.approx(batch.estimate[1, order])
     assert merged.prior_variance == pytest.approx(batch.prior_variance[1])
-    wider = merged.interval(0.9, extra[order]).high
-    assert wider == pytest.approx(batch.interval(0.9, extra).high[1, order], rel=1e-4)
-    assert wider.mean() > merged.interval(0.9).high.mean()
+    future = merged.future_count(size[order]).high
+    np.testing.assert_array_equal(future, batch.future_count(size).high[1, order])
     B = merged.shrinkage
     assert merged.estimate == pytest.approx(B * merged.prior_mean + (1 - B) * merged.observed)
 
