@@ -61,9 +61,9 @@ def learn_prior(
 
     Examples
     --------
-    >>> y = [-0.5, 0.0, 0.5, 19.5, 20.0, 20.5]
-    >>> print(learn_prior(y, se=1).estimate.round(1) + 0)
-    [-0.3  0.   0.3 19.7 20.  20.3]
+    >>> y = [-1, 0, 1, 19, 20, 21] * 10
+    >>> print(learn_prior(y, se=1).estimate[:6].round(1) + 0)
+    [-0.2  0.   0.2 19.8 20.  20.2]
     >>> print(learn_prior(y, se=1, method="npmle").prior.weights.round(2))
     [0.5 0.5]
     """
@@ -119,8 +119,8 @@ class LearnedFit(Fit):
     :math:`1 - \mathrm{sd}_i^2 / V_i`. It is negative for a group torn between distant clusters.
 
     The smooth prior is wider than the population, on purpose, and more so with few groups.
-    ``population()`` estimates the population's own mean and spread. Those two depend on rare,
-    distant values, so their intervals cannot allow for a kind of group that the data lack.
+    ``population()`` estimates the population's own mean and spread. No interval for the spread
+    can allow for rare, distant groups of which the data hold none.
     """
 
     _parts: Sequence[tuple[slice, GivenMixture | GivenPrior]]

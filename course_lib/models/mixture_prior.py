@@ -132,16 +132,19 @@ def _lower_quantiles(tail: float, mixtures: Mixture) -> Array:
     mean, sd = mixtures.mean, np.sqrt(mixtures.variance)
     centres = (mixtures.centres - mean[:, None]) / sd[:, None]
     sds = np.sqrt(mixtures.variances) / sd[:, None]
+    heights = mixtures.weights / sds
     tried, score, slope = np.full((3, len(mean)), np.inf)
-    nearby, tries = 0.03 * sds.min(1), np.zeros(len(mean))
+    nearby, tries = 0.05 * sds.min(1), np.zeros(len(mean))
 
     def gap(at: Array) -> tuple[Array, Array]:
         """In normal scores, against which a distribution function is nearly straight."""
         # A row that has hardly moved follows its last tangent, which saves most of the work.
         moved = abs(at - tried) > nearby
-        z, weights = (at[moved, None] - centres[moved]) / sds[moved], mixtures.weights[moved]
-        below = np.vecdot(weights, ndtr(z)).clip(1e-300, 1 - 1e-16)
-        density = np.vecdot(weights, np.exp(-z * z / 2) / sds[moved])
+        z = (at[moved, None] - centres[moved]) / sds[moved]
+        below = np.vecdot(mixtures.weights[moved], ndtr(z)).clip(1e-300, 1 - 1e-16)
+        z *= z
+        z /= -2
+        density = np.vecdot(heights[moved], np.exp(z.clip(min=-700, out=z), out=z))
         tried[moved], score[moved] = at[moved], ndtri(below)
         slope[moved] = density * np.exp(score[moved] ** 2 / 2)
         # Between two humps Newton's method can go round in a circle. No slope means bisection.
@@ -150,7 +153,7 @@ def _lower_quantiles(tail: float, mixtures: Mixture) -> Array:
 
     # By Chebyshev's inequality, the answer is within this many sds of the mean.
     reach = np.full(len(mean), tail**-0.5)
-    return mean + sd * solve(gap, np.full(len(mean), ndtri(tail)), -reach, reach, 1e-6)
+    return mean + sd * solve(gap, np.full(len(mean), ndtri(tail)), -reach, reach, 1e-12)
 
 
 class MixturePopulation(NamedTuple):
@@ -167,7 +170,8 @@ class MixturePopulation(NamedTuple):
         margin = -stdtrit(self.groups.df, tail) / np.sqrt(np.sum(1 / (V + A)))
         return np.outer(weighted_mean(y, V, A) + margin * np.array([0, -1, 1]), np.ones(len(x)))
 
-    mean = linear
+    def mean(self, x: Array, tail: float) -> Array:
+        return self.linear(x, tail)
 
     def new_group(self, x: Array, tail: float) -> Array:
         """The prior's own quantiles."""

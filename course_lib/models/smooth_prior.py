@@ -22,7 +22,7 @@ from course_lib.models.moments import moment_root
 from course_lib.models.recipes import weighted_mean
 
 #: The quantiles of the data at which curves are centred. They crowd toward the two ends.
-LEVELS = (1 - np.cos(np.linspace(0, np.pi, 21))) / 2
+LEVELS = (1 - np.cos(np.linspace(0, np.pi, 17))) / 2
 
 
 def curves(groups: Groups) -> Mixture:
