@@ -12,9 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from course_lib import shrink_counts, shrink_rates
+from course_lib.models.count_alarms import SAMPLE
 from course_lib.models.group_noise import own_noise
 from course_lib.models.groups import Array
 from course_lib.own_data.findings import examine
+from course_lib.own_data.scales import LINEAR
 
 
 class Design(NamedTuple):
@@ -77,6 +80,8 @@ def table(
             theta[k // 2] = far / (1 + binomial * far)
         count = 1.0 * (rng.binomial(n.astype(int), theta) if binomial else rng.poisson(n * theta))
         y, mu = count / n, np.full(k, (count.sum() + 0.5) / (n.sum() + 1))
+        if covariate and k > SAMPLE:  # the checks then take their slopes from the fit
+            mu = (shrink_counts if binomial else shrink_rates)(count, n, covariates=u).prior_mean
     else:
         y = rng.normal(shift, np.sqrt(A + sd**2 / n))
         if plant == "outlier":  # 5 sd
@@ -96,6 +101,8 @@ def table(
         count=count,
         offset=np.zeros(k),
         squares=squares,
+        scale=LINEAR,
+        covariates=SimpleNamespace(rows=pd.DataFrame()),
     )
 
 
@@ -108,7 +115,7 @@ def found(design: Design, k: int, tables: int, plant: str = "") -> Array:
     return np.mean([[f.p_value < 0.05 for f in examine(t, str)] for t in drawn], axis=0)
 
 
-def main(tables: int = 40, word: str = "") -> None:
+def main(tables: int = 80, word: str = "") -> None:
     print(f"% of {tables} tables{'':15}false findings          true findings")
     print(f"{'':24}    k outlier   trend  spread outlier   trend  spread")
     for name, design in DESIGNS.items():

@@ -103,7 +103,7 @@ def spread_of_rows(y: Array, n: Array, squares: Array, X: Array) -> float:
 
     ``squares`` holds the sums of squares about those means. A group with one row borrows the
     others' average σ̂². The degrees of freedom are Satterthwaite's, and fall as the groups differ
-    in noise. With equal σ and equal n, this is the analysis of variance.
+    in noise. With equal n, F is that of the analysis of variance.
     """
     from scipy.special import fdtrc
 
@@ -114,8 +114,9 @@ def spread_of_rows(y: Array, n: Array, squares: Array, X: Array) -> float:
     borrowed = free[~several].sum() * d / (d + 2) / np.sum(d / (d + 2))
     share = free[several] + borrowed
     # E σ⁴/(E σ²)². If the groups are equal, a mean's distance from its target measures σ too.
+    # A few rows tend to understate it, hence the last term.
     total = (between + squares) / n
-    excess = max(1, np.mean((total / total.mean()) ** 2 * n / (n + 2)))
+    excess = max(1, np.mean((total / total.mean()) ** 2 * n / (n + 2))) + 0.5 / np.sqrt(d.sum())
     doubt = excess * (share**2 / d).sum() + (excess - 1) * (borrowed @ borrowed) / 2
     noise = max(share @ (squares[several] / d), 1e-12 * squares.sum())
     df = max(1, free.sum() / excess), max(1, share.sum() ** 2 / doubt)

@@ -68,13 +68,16 @@ def outliers_and_trend(table: Table, chance: float) -> tuple[Array, Array, float
     slope, _, trend_p = alarms.trend(working, np.log(table.n)[None], phi[None] / unit)
 
     z, p = _deviance_residuals(table, eta, phi), np.ones(k)
+    z[_alone(table.X, sample)] = 0
     short = np.argpartition(-abs(z), min(k, SHORTLIST) - 1)[:SHORTLIST]
     judged = table.only(short)
 
     def refit(kept: Array) -> tuple[Array, Array]:
-        rest = _dispersion(table.only(np.setdiff1d(sample, short[~kept[0]])))
+        others = np.setdiff1d(sample, short[~kept[0]])
+        rest = _dispersion(table.only(others))
         best = rest.weight.argmax()
         z = _deviance_residuals(judged, judged.eta + rest.beta[best] @ judged.X, rest.phi[best])
+        z[np.isin(short, _alone(table.X, others))] = 0
         far, p = ~kept[0] | (z * z > 2 * np.log(k) - 2), np.ones(len(z))
         p[far] = np.minimum(1, 2 * k * _smaller_tail(judged.only(far), rest))
         return z[None], p[None]
@@ -123,6 +126,12 @@ def _sample(table: Table) -> Array:
     # To split groups of one size would be to choose among them by their counts.
     largest = np.flatnonzero(table.n > table.n[order[-SAMPLE // 4]])
     return np.union1d(order[step // 2 :: step], largest)
+
+
+def _alone(X: Array, among: Array) -> Array:
+    """The groups that set their own target, as the only one of a category does."""
+    U = np.linalg.qr(X[:, among].T)[0]
+    return among[np.vecdot(U, U) > 1 - 1e-9]
 
 
 def _regress(table: Table, phi: Array, *, firth: bool = True) -> tuple[Array, Array]:

@@ -10,6 +10,7 @@ from course_lib.inputs import prepare
 from course_lib.labels import Layout
 from course_lib.models import alarms, count_alarms
 from course_lib.models.groups import Array
+from course_lib.own_data.covariates import columns
 from course_lib.own_data.groups import Groups
 
 #: A check finds something when its p-value is below this.
@@ -41,7 +42,7 @@ class _Evidence(NamedTuple):
 Namer = Callable[[Array], str]
 _NOBODY = np.array([], dtype=int)
 _SIZES = {
-    "estimates": "standard error",
+    "estimates": "standard error, variance or interval's width",
     "rows": "number of rows",
     "proportion": "trials",
     "rate": "exposure",
@@ -70,9 +71,14 @@ def _measured(groups: Groups) -> _Evidence:
     y, V, n, squares = np.asarray(groups.fit.observed), groups.V, groups.size, groups.squares
     data, scaled = prepare(y, V, None, groups.X if groups.X.shape[1] else None, None, "moments")
     A = groups.fit.prior_variance / data.unit**2
-    (z,), (p,) = alarms.outliers(scaled, A, CHANCE, groups.df)
+    # Far tails depend on the noisiest groups, so what is borrowed from the rest counts for less.
+    df = groups.df if n is None else np.minimum(groups.df, 0.75 * groups.df + 0.25 * (n - 1))
+    (z,), (p,) = alarms.outliers(scaled, A, CHANCE, df)
     slope, _, size_p = alarms.trend(scaled, np.log(1 / V if n is None else n)[None], A)
     if n is not None and squares is not None:
+        # Each slope that adjusted the rows used up one of their degrees of freedom.
+        within, slopes = (n - 1).sum(), columns(groups.covariates.rows).shape[1]
+        squares = squares * within / max(within - slopes, 1)
         spread_p = alarms.spread_of_rows(y, n, squares, scaled.X)
     else:
         spread_p = alarms.spread(scaled)[1].item()
@@ -122,11 +128,14 @@ def _size(groups: Groups, found: _Evidence, name: Namer) -> Finding:
     amount = 1 / groups.V if groups.size is None else groups.size
     least = np.flatnonzero(amount <= np.quantile(amount, min(0.5, 5 / len(amount))))
     least = least[np.lexsort([np.asarray(groups.fit.observed)[least], amount[least]])][:5]
+    size = _SIZES[groups.kind]
+    if groups.size is None and groups.scale.name != "linear":
+        size = f"sample size, or of its interval's width on the {groups.scale.name} scale"
     way, pulled = ("lower", "high") if found.slope > 0 else ("higher", "low")
     message = (
         f"Groups with less data tend to have {way} results, so their estimates may be too "
         f"{pulled}. {often} This bears most on {name(least)}. If sizes were settled before the "
-        f"results, add a column that holds the logarithm of each group's {_SIZES[groups.kind]}, "
+        f"results, add a column that holds the logarithm of each group's {size}, "
         "and name it as a covariate. If results affected the sizes, do not."
     )
     return Finding("size", True, message, least, p)

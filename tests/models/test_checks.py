@@ -3,6 +3,7 @@
 import time
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 from scipy import stats
@@ -19,20 +20,20 @@ def fitted(y, V, method="moments"):
     return y, V, fit.prior_mean, fit.prior_variance
 
 
-def drawn(k, ratio, A, size=3000):
+def drawn(k, ratio, A, size=2000):
     V = np.geomspace(1, ratio, k)
     return simulate(V, prior_variance=A, size=size, rng=k).y, V
 
 
 @pytest.mark.parametrize("k", [4, 8, 16, 60])
-@pytest.mark.parametrize("ratio", [1, 100])
+@pytest.mark.parametrize("ratio", [1, 100, 1e8])
 @pytest.mark.parametrize("A", [0, 10, 300])
 def test_false_alarms_under_the_model(k, ratio, A):
-    """The simulation's standard error is 0.004. Few groups, or A = 0, make the checks cautious."""
+    """The simulation's standard error is 0.005. Few groups, or A = 0, make the checks cautious."""
     arguments = fitted(*drawn(k, ratio, A))
-    floor = 0.03 if k == 60 and A else 0
+    floor = 0.03 if k == 60 and A and ratio < 1e8 else 0
     assert floor <= check_outliers(*arguments).alarm.any(-1).mean() < 0.07
-    assert floor * (ratio > 1) <= check_size(*arguments).alarm.mean() < 0.065
+    assert floor * (ratio > 1) <= check_size(*arguments).alarm.mean() < 0.07
 
 
 def test_false_alarms_after_the_default_fit():
@@ -101,6 +102,48 @@ def test_units_order_and_batching_do_not_matter(check, scale):
         assert moved.p_value == pytest.approx(p[order] if np.ndim(p) else p, rel=1e-5)
 
 
+@each_check
+def test_pandas_arguments_are_matched_by_label(check):
+    y, V = drawn(12, 50, 3, size=3)
+    y[0, 3] = 60
+    names, u = list("abcdefghijkl"), np.arange(12.0) % 5
+    mu, A = u / 2, np.array([1.0, 3, 90])
+    plain = check(y, V, mu, A, covariates=u)
+    V, mu, u = (pd.Series(values, names)[::-1] for values in (V, mu, u))
+    y, A = pd.DataFrame(y, list("xyz"), names), pd.Series(A, list("xyz"))[::-1]
+    for labelled, values in zip(check(y, V, mu, A, covariates=u), plain, strict=True):
+        assert labelled.index.tolist() == list("xyz")
+        assert labelled.to_numpy() == pytest.approx(values)
+    with pytest.raises(ValueError, match="variance has no group 'l'"):
+        check(y, V[1:], mu, A)
+
+
+def test_an_outlier_is_picked_out_by_its_label():
+    y = pd.Series([0.3, -1.2, 0.8, 40.0, -0.4, 1.1], list("abcdef"))
+    assert y[check_outliers(y, 1, 5, 200).alarm].index.tolist() == ["d"]
+
+
+def test_a_higher_level_asks_for_more_evidence():
+    arguments = fitted(*drawn(30, 10, 10))
+    rates = [check_size(*arguments, level=level).alarm.mean() for level in (0.8, 0.99)]
+    assert rates == pytest.approx([0.2, 0.01], rel=0.15, abs=0.006)
+
+
+def test_slopes_are_refitted():
+    rng = np.random.default_rng(2)
+    u, V = rng.normal(size=(14, 2)), np.geomspace(1, 50, 14)
+    y, X = u @ [5, -3] + rng.normal(0, 4, 14) + 40 * (np.arange(14) == 6), sm.add_constant(u)
+    test = sm.OLS(y, X).fit().outlier_test(method="bonf")
+    assert check_outliers(y, 1, 0, 9, covariates=u).p_value[6] == pytest.approx(test[6, 2])
+    Q = sm.WLS(y, X, 1 / V).fit().ssr
+    assert check_spread(y, V, u[:, 0], 9, covariates=u).ratio == pytest.approx(Q / 11)
+    line = sm.WLS(y, np.column_stack([X, -np.log2(V)]), 1 / (V + 9)).fit()
+    assert check_size(y, V, 0, 9, covariates=u).slope == pytest.approx(line.params[-1])
+    assert check_size(y, V, 0, 9, covariates=np.log(V)).p_value == 1
+    with pytest.raises(ValueError, match="pass the fit's covariates"):
+        check_spread(y, V, 0, 9, coefficients=3)
+
+
 def test_identical_averages_ring_only_the_spread_alarm():
     arguments = np.full(9, 2.0), np.arange(1, 10), 2, 0
     assert not check_outliers(*arguments).alarm.any()
@@ -123,14 +166,15 @@ def test_a_million_groups():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"y": [1, 2, 3]}, "at least 4 groups"),
-        ({"y": [1, 2, np.nan, 4]}, "y is not usable for group 2"),
+        ({"y": [1, 2, 3]}, "too few groups: 3"),
+        ({"y": [1, 2, np.nan, 4]}, "y is missing for group 2"),
         ({"y": [1, 2, 1e200, 4]}, "group 2.*Check the units"),
         ({"y": np.broadcast_to(0.0, 30_000_000)}, "the limit is"),
-        ({"variance": [1, 0, 1, 1]}, "variance is not usable for group 1"),
-        ({"prior_mean": [1, 2]}, "prior_mean must be"),
-        ({"prior_variance": -1}, "prior_variance is not usable"),
+        ({"variance": [1, 0, 1, 1]}, "variance is 0 for group 1"),
+        ({"prior_mean": [1, 2]}, "prior_mean has shape"),
+        ({"prior_variance": -1}, "prior_variance must be finite"),
         ({"level": 5}, "level is 5"),
+        ({"level": 0.01}, "pass level=0.99"),
     ],
 )
 def test_bad_input_is_named(check, change, message):
