@@ -90,6 +90,8 @@ def read(
     """
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB.")
+    if not path.stat().st_size:
+        raise ValueError(f"{path.name} is empty.")
     wanted = {fold(heading) for heading in expected}
 
     def likeness(row: list[str]) -> tuple[int, int]:
@@ -160,10 +162,10 @@ def _require_room(path: Path, rows: int) -> None:
 
 def _text(path: Path, encoding: str | None) -> tuple[str, str]:
     """The text, and its encoding if that was a guess. A byte-order mark or valid UTF-8 is none."""
-    stated = [encoding] if encoding else []
-    decoded = UnicodeDammit(path.read_bytes(), stated, user_encodings=["utf-8", "windows-1252"])
+    encodings = [encoding or "utf-8", "windows-1252"]
+    decoded = UnicodeDammit(path.read_bytes(), user_encodings=encodings)
     text, used = decoded.unicode_markup or "", decoded.original_encoding or ""
-    guessed = len(decoded.tried_encodings) > 1 and text
+    guessed = len(decoded.tried_encodings) > 1
     if encoding and guessed:
         raise ValueError(
             f"{path.name} cannot be read as {encoding!r}. Name another encoding, or none."

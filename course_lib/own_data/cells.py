@@ -20,7 +20,6 @@ _OUTCOMES = ("value", "successes", "events", "covariate")
 # A column is handled as one string with a cell on each line, which is far quicker than a loop.
 MISSING = re.compile(r"^(?:-+|—|\.|\?|#?n/?a|n\.a\.?|nan|none|null|missing)$", re.M | re.I)
 _ORNAMENT = re.compile(r"^'|[$€£¥%]|(?<=\d)[ '’](?=\d{3}(?!\d))")
-_SHAPE = str.maketrans("23456789", "11111111")
 _BRACKETED = re.compile(r"^[(\[](.+)[)\]]$", re.M)
 
 
@@ -172,11 +171,14 @@ def _without_brackets(
 
 def _marks(c: Column) -> set[str]:
     """The decimal marks with which every cell is a number."""
-    if c.text.isascii() and c.text.replace("\n", "").isdigit():
-        return {".", ","}
-    # Cells have few patterns of digits and marks, so one of each is checked.
-    shapes = "\n".join(set(c.text.translate(_SHAPE).split("\n")))
-    return {mark for mark, misfits in _MISFITS.items() if not misfits.search(shapes)}
+    text = c.text
+    if "," not in text and _is_bare(text) and text.count("-") == f"\n{text}".count("\n-"):
+        # Most columns are this plain, and need no check of each cell.
+        if "." not in text:
+            return {".", ","}
+        if _MISFITS[","].search(text) and not re.search(r"\.\d*+\.", text):
+            return {"."}
+    return {mark for mark, misfits in _MISFITS.items() if not misfits.search(text)}
 
 
 def _unreadable(source: Source, c: Column, decimal: str | None, common: set[str]) -> ValueError:

@@ -115,4 +115,6 @@ def _trimmed(column: pd.Series) -> pd.Series:
     if column.dtype != object and not isinstance(column.dtype, pd.StringDtype):
         return column
     cells = [cell.strip() if isinstance(cell, str) else cell for cell in column.to_numpy(object)]
+    if column.dtype == object:
+        cells = [str(cell) if type(cell) in (list, dict, set) else cell for cell in cells]
     return pd.Series(cells, dtype=column.dtype)

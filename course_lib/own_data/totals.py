@@ -231,12 +231,17 @@ def find(numbers: Mapping[str, Array], names: Sequence[pd.Series]) -> tuple[Arra
     """Which rows sum up others, and which may but are to be kept. ``names`` label the rows."""
     k = len(next(iter(numbers.values())))
     sure, doubtful = np.zeros(k, dtype=bool), np.zeros(k, dtype=bool)
+    raw = len(numbers) == 1
+    if raw and not np.any(np.isfinite(y := numbers["value"]) & (y != 0) & (y != 1)):
+        return sure, doubtful  # Zeros and ones match any sum by chance.
     readings = list(_readings(numbers))
     for named in filter(None, map(_named, names)):
         marks = np.sort(np.concatenate([[-1, k], *named.values()]))
         rest = np.setdiff1d(np.flatnonzero(~sure), marks, assume_unique=True)
         for name, rows in named.items():
             plain = bool(_PLAIN.fullmatch(re.sub(r"\(.*", "", name).casefold().strip(" :*")))
+            # One column of numbers is little evidence, so the name must be plainer still.
+            plain &= not raw or "total" in name.lower() or name.lower() == "sum"
             whole = [rest] if len(marks) <= _FEW or rows[0] in (0, k - 1) else []
             if all(_is_summary(readings, i, marks, whole, plain=plain) for i in rows):
                 sure[rows] = True
@@ -245,7 +250,7 @@ def find(numbers: Mapping[str, Array], names: Sequence[pd.Series]) -> tuple[Arra
     for reading in readings:
         found, maybe = reading.unnamed(np.flatnonzero(~sure))
         sure[found], doubtful[maybe] = True, True
-        if isinstance(reading, _Amounts) and len(numbers) > 1:
+        if isinstance(reading, _Amounts) and not raw:
             for column in filter(_repeats, names):
                 sure |= _total_group(reading, column, ~sure)
     return sure, doubtful & ~sure

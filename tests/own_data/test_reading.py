@@ -194,6 +194,8 @@ def test_no_decimal_mark_is_offered_where_none_would_work(saved):
         ("g,y,se\na,1,1\nb,98o,1\n", {}, "Row 3 of in.csv, column 'y', holds '98o'"),
         ("g,why,se\na,1,1\n", {}, "Its columns are 'g', 'why', 'se'"),
         ("g,y,se\na,1,1\n", {"where": {"g": "x"}}, "No row of in.csv has g = x"),
+        ("g,y,se\na,0.5,1\nb,1.2.3,1\n", {}, "holds '1.2.3'"),
+        ("g,y,se\na,5,1\nb,1-2,1\n", {}, "holds '1-2'"),
         ("g,y,se\na,1e999,1\n", {}, "too large"),
         ("g,y,se\na,yes,1\nb,maybe,1\n", {}, "holds 'maybe'"),
         ("g,y,se\n", {}, "headings but no rows"),

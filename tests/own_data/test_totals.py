@@ -75,6 +75,16 @@ def test_the_overall_row_of_estimates(row):
     assert aside(ratios, {"value": "y", "low": "l", "high": "h"}) == [ratios[0][0]]
 
 
+@pytest.mark.parametrize("most", [1, 4])
+def test_raw_rows_of_small_numbers_are_kept_whatever_their_names(most):
+    rng, lost = np.random.default_rng(3), 0
+    for _ in range(100):
+        names = rng.choice(["Total knee", "Average", "All", "x", "y"], 12)
+        rows = list(zip(names, rng.integers(0, most + 1, 12), strict=True))
+        lost += bool(aside(rows, {"value": "y"}, labels=["g"], grouped=True))
+    assert lost <= 2
+
+
 def test_a_spreadsheets_subtotals_and_average_among_raw_rows():
     rows = [["a", 1.5], ["a", 2.25], ["a Total", 3.75], ["b", 4], ["b", 7], ["b Total", 11]]
     options = {"parts": {"value": "y"}, "labels": ["g"], "grouped": True}
