@@ -105,7 +105,7 @@ NEEDS = {
     "shrink_counts(x, n).interval()": "scipy",
     "shrink_rates(x, n).interval()": "scipy",
     "shrink_counts(np.arange(5001), 6000)": "scipy",
-    "learn_prior(many[0], 1)": "scipy",
+    "learn_prior(many[0], 1, method='npmle')": "scipy",
     "risk.stein_risk(10, 1)": "scipy",
     "checks.check_spread(y, se**2, 8, 30)": "scipy",
     "checks.check_outliers(y, se**2, 8, 30)": "scipy",
@@ -183,7 +183,7 @@ def test_rounding_follows_the_sds_that_are_known():
 
 
 def test_a_learned_fit_prints_four_digits_and_its_caveat():
-    fit = learn_prior(np.arange(40.0), 4)
+    fit = learn_prior(np.arange(40.0), 4, method="npmle")
     head, _, first, *rest = str(fit).splitlines()
     assert head.endswith(
         "atom(s), 95% intervals that take the prior as known; the first and last 15"

@@ -134,7 +134,7 @@ def _lower_quantiles(tail: float, mixtures: Mixture) -> Array:
     sds = np.sqrt(mixtures.variances) / sd[:, None]
     heights = mixtures.weights / sds
     tried, score, slope = np.full((3, len(mean)), np.inf)
-    nearby, tries = 0.05 * sds.min(1), np.zeros(len(mean))
+    nearby = 0.05 * sds.min(1)
 
     def gap(at: Array) -> tuple[Array, Array]:
         """In normal scores, against which a distribution function is nearly straight."""
@@ -147,9 +147,7 @@ def _lower_quantiles(tail: float, mixtures: Mixture) -> Array:
         density = np.vecdot(heights[moved], np.exp(z.clip(min=-700, out=z), out=z))
         tried[moved], score[moved] = at[moved], ndtri(below)
         slope[moved] = density * np.exp(score[moved] ** 2 / 2)
-        # Between two humps Newton's method can go round in a circle. No slope means bisection.
-        tries[moved] += 1
-        return score + slope * (at - tried) - ndtri(tail), np.where(moved & (tries > 8), 0, slope)
+        return score + slope * (at - tried) - ndtri(tail), slope
 
     # By Chebyshev's inequality, the answer is within this many sds of the mean.
     reach = np.full(len(mean), tail**-0.5)

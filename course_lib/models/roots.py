@@ -16,16 +16,21 @@ def solve(
 ) -> Array:
     """Starting at x, find where f rises through zero; ``f`` returns its value and slope.
 
-    A step that would leave the bracket is replaced by bisection. The search ends when every
-    step is below ``tolerance * (1 + |x|)``.
+    A step that would leave the bracket is replaced by bisection. So is a late one that is not
+    closing in, since Newton's method can go round in a circle. The search ends when every step is
+    below ``tolerance * (1 + |x|)``.
     """
-    for _ in range(500):
+    before = x
+    for attempt in range(500):
         with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
             value, slope = f(x)
             guess = x - value / slope
         low, high = np.where(value <= 0, x, low), np.where(value >= 0, x, high)
-        guess = np.where((low <= guess) & (guess <= high), guess, (low + high) / 2)
-        if (abs(guess - x) <= tolerance * (1 + abs(x))).all():
+        small, sound = tolerance * (1 + abs(x)), (low <= guess) & (guess <= high)
+        if attempt > 8:
+            sound &= abs(guess - x) <= np.maximum(abs(x - before) / 2, small)
+        guess = np.where(sound, guess, (low + high) / 2)
+        if (abs(guess - x) <= small).all():
             return guess
-        x = guess
+        before, x = x, guess
     raise ArithmeticError("The search for a root did not settle. Please report these data.")
