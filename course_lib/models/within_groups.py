@@ -57,7 +57,7 @@ class Rows(NamedTuple):
             slope = variance * n / (expected * failures) * (next(calls) < 20)
             return np.log(expected / failures) - logit, slope
 
-        return solve(gap, start, start - reach, start + reach, 1e-4)
+        return solve(gap, start, start - reach, start + reach, 1e-9)
 
 
 def slopes(rows: Rows, *, binomial: bool) -> tuple[Array, Array]:

@@ -104,7 +104,8 @@ def test_with_covariates_and_many_groups_it_is_maximum_likelihood(fit):
     assert ours.shrinkage == pytest.approx(M / (M + n), rel=0.01)
     table = ours.population().iloc[2:]
     assert table.estimate.to_numpy() == pytest.approx(best.x[:2], abs=0.002)
-    cliff = [-2 * log_pmf(fit, x, n, *prior(best.x + [0, d, 0])).sum() for d in (-0.01, 0, 0.01)]
+    nearby = best.x + np.outer([-0.01, 0, 0.01], [0, 1, 0])
+    cliff = [-2 * log_pmf(fit, x, n, *prior(b)).sum() for b in nearby]
     se = 0.01 / np.sqrt(np.diff(cliff, 2)[0] / 2)
     assert (table.high - table.low).iloc[1] == pytest.approx(2 * 1.96 * se, rel=0.1)
 
