@@ -105,7 +105,8 @@ def analyse(
     decimal, percent, sheet, encoding, missing
         Settle what a file leaves open: its decimal mark, whether 12% means 12 or 0.12, which
         sheet to read, its encoding, and one or more codes for a missing value. An error or a note
-        asks for them when they are needed.
+        asks for them when they are needed. Messages spell options as the command does, so
+        ``--row-covariate`` there is ``row_covariates`` here.
 
     Examples
     --------

@@ -16,6 +16,7 @@ from course_lib.own_data.covariates import Role, columns, split
 from course_lib.own_data.groups import Groups, number_groups
 from course_lib.own_data.scales import Scale
 from course_lib.own_data.sheet import Sheet
+from course_lib.tables import option
 
 
 def from_estimates(sheet: Sheet, tail: float, stated: str | None) -> Groups:
@@ -108,6 +109,7 @@ def from_rows(sheet: Sheet, roles: Mapping[str, Role], stated: str | None) -> Gr
             f"{sheet.headings['value']!r} does not vary within any group, so its noise cannot be "
             "measured. Give several rows a group, or each group's standard error."
         )
+    _note_any_wild_row(sheet, z)
     W, X, n = columns(covariates.rows), columns(covariates.target), np.bincount(group)
     W = W - W.mean()
     of_rows = X.iloc[group].reset_index(drop=True)
@@ -117,6 +119,17 @@ def from_rows(sheet: Sheet, roles: Mapping[str, Role], stated: str | None) -> Gr
     groups = Groups(labels, gaps, "rows", fit, fit.sampling_variance, covariates, n, scale=scale)
     groups.squares, groups.df = np.bincount(group, residual**2), fit.noise_df
     return groups
+
+
+def _note_any_wild_row(sheet: Sheet, z: Array) -> None:
+    """The model would take such a row to show that its group is noisy, and no check would ring."""
+    low, middle, high = np.quantile(z, [0.1, 0.5, 0.9])
+    i = abs(z - middle).argmax()
+    if abs(z[i] - middle) > 20 * (high - low) > 0:
+        sheet.notes.append(
+            f"Row {sheet.rows[sheet.gaps == ''][i]} holds {z[i]:.15g}, where most hold {low:.3g} to "
+            f"{high:.3g}. If it is a code for a missing value, add {option('missing', f'{z[i]:.15g}')}."
+        )
 
 
 def from_counts(sheet: Sheet, roles: Mapping[str, Role] | None) -> Groups:

@@ -63,8 +63,8 @@ class Analysis:
     @cached_property
     def _as_fitted(self) -> pd.DataFrame:
         table = self.fit.table(self._level).reset_index(drop=True)
-        if self._groups.size is not None:
-            table["size"] = self._groups.size.astype(float)
+        if (size := self._groups.size) is not None:
+            table["size"] = size if self._groups.kind == "rate" else size.astype(np.int64)
         return table.assign(target=np.asarray(self.fit.prior_mean))
 
     @cached_property
@@ -218,7 +218,9 @@ class Analysis:
         from textwrap import fill
 
         table = self._shown(100).reset_index().to_string(index=False)
-        above = [fill(text, 80, break_on_hyphens=False) for text in [*self._more(100), self.summary]]
+        above = [
+            fill(text, 80, break_on_hyphens=False) for text in [*self._more(100), self.summary]
+        ]
         below = [fill(text, 80, break_on_hyphens=False) for text in self.remarks]
         return "\n\n".join([table, *above, self._shared().to_string(), *below])
 

@@ -232,7 +232,7 @@ def find(numbers: Mapping[str, Array], names: Sequence[pd.Series]) -> tuple[Arra
     k = len(next(iter(numbers.values())))
     sure, doubtful = np.zeros(k, dtype=bool), np.zeros(k, dtype=bool)
     raw = len(numbers) == 1
-    if raw and not np.any(np.isfinite(y := numbers["value"]) & (y != 0) & (y != 1)):
+    if raw and not np.any(np.isfinite(y := next(iter(numbers.values()))) & (y != 0) & (y != 1)):
         return sure, doubtful  # Zeros and ones match any sum by chance.
     readings = list(_readings(numbers))
     for named in filter(None, map(_named, names)):

@@ -13,6 +13,7 @@ ROWS = "g,y,x\n" + "".join(
 NEARLY_BINARY = "g,y\n" + "".join(
     f"{'abcd'[i % 4]},{9 if i == 5 else int(i % 3 == 0)}\n" for i in range(40)
 )
+WILD = ROWS.replace("a,0.75,", "a,-999,")
 WITH_SE, RAW, COUNTS = "--value y --se se", "--value y --group g", "--successes hits --trials n"
 
 
@@ -48,6 +49,7 @@ def test_a_refusal_says_what_to_do(stein, table, refused, advice, mended):
 @pytest.mark.parametrize(
     ("table", "options", "note", "then"),
     [
+        (WILD, RAW, "Row 4 holds -999", (WILD, f"{RAW} --missing -999")),
         (ESTIMATES, COUNTS, "name it with --group", (ESTIMATES, f"{COUNTS} --group g")),
         (
             ESTIMATES,
@@ -63,7 +65,7 @@ def test_a_refusal_says_what_to_do(stein, table, refused, advice, mended):
             (ESTIMATES.replace("0.1,", "0,"), f"{WITH_SE} --scale linear"),
         ),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_note_goes_once_it_is_acted_on(stein, table, options, note, then):
     assert note in said(stein, table, options)

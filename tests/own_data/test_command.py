@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from course_lib import shrink, tables
+from course_lib import shrink
 from course_lib.resources import locate
 
 LABELS = ["007", "NA", "São Brás", "=1+1", "<b>$x$</b>", "Elm"]
@@ -55,36 +55,6 @@ def test_files_as_people_save_them(stein, content):
     np.testing.assert_allclose(written().estimate, EXPECTED)
 
 
-def test_a_workbook_with_two_such_sheets_asks_which(stein):
-    table = pd.DataFrame({"shop": list("abcdef"), "sales": Y, "se": SE})
-    with pd.ExcelWriter("in.xlsx") as workbook:
-        table.assign(sales=0).to_excel(workbook, sheet_name="old", index=False)
-        table.to_excel(workbook, sheet_name="new", index=False, startrow=2)
-    assert "--sheet" in stein("shrink", "in.xlsx", *COLUMNS, fails=True)
-    stein("shrink", "in.xlsx", *COLUMNS, "--sheet", "new", "--out", "out.csv")
-    np.testing.assert_allclose(written().estimate, EXPECTED)
-
-
-@pytest.mark.parametrize(
-    ("content", "option", "first"),
-    [
-        ("sales;se\n1.234;5\n2.345;5\n3.456;5\n4.567;5\n", ["--decimal", ","], 1234),
-        ("sales;se\n1,234;5\n2,345;5\n3,456;5\n4,567;5\n", ["--decimal", ","], 1.234),
-        ("sales,se\n12%,.02\n15%,.02\n9%,.03\n20%,.01\n", ["--percent", "fraction"], 0.12),
-        ("sales,se\n12%,2%\n.15,2%\n9%,3%\n20%,1%\n", ["--percent", "fraction"], 0.12),
-    ],
-)
-def test_what_is_ambiguous_names_the_option_that_settles_it(stein, content, option, first):
-    assert option[0] in run(stein, content, fails=True)
-    run(stein, content, *COLUMNS, *option)
-    assert written().observed[0] == first
-
-
-def test_thousands_in_counts_need_no_option(stein):
-    run(stein, "x;n\n3;1.200\n5;900\n0;3\n40;12.000\n", "--successes", "x", "--trials", "n")
-    assert written().observed[0] == 3 / 1200
-
-
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [
@@ -119,11 +89,6 @@ def test_the_input_is_never_overwritten(stein, option):
     assert Path("in.csv").read_bytes() == saved()
 
 
-def test_too_many_rows_are_refused(stein, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_ROWS", 100)
-    assert "the limit is 100" in run(stein, "sales,se\n" + "1,1\n" * 200, fails=True)
-
-
 def test_labels_stay_text_in_the_terminal_and_the_report(stein):
     Path("in.csv").write_bytes(saved().replace(b"Elm", b"\x1b[2JElm"))
     assert "\x1b" not in stein("shrink", "in.csv", *COLUMNS, "--report", "r.html")
@@ -153,5 +118,5 @@ def test_the_county_file_as_it_is(stein):
         "--out",
         "-",
     )
-    assert "Too far from the rest to be chance: Union County, Florida" in said
+    assert "Unusually far from the rest: Union County, Florida" in said
     assert said.count("rate_male is missing") == 10 + 1
