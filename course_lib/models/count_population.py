@@ -5,7 +5,6 @@ import numpy as np
 from course_lib.models.count_likelihood import Counts
 from course_lib.models.count_quantiles import rate_interval
 from course_lib.models.count_spread import Spread, around, posterior_of_M
-from course_lib.models.count_theta import given_M
 from course_lib.models.groups import Array, blocks
 from course_lib.models.population import mixture_quantile
 from course_lib.models.standard_normal import ndtri
@@ -86,14 +85,29 @@ class CountPopulation:
         return mu
 
     def new_group(self, x: Array, tail: float) -> Array:
-        """The posterior of a group with 0 of 0. It is never surer than that of its own target."""
-        none, binomial = np.zeros((1, len(x))), self.counts.binomial
-        new = self.counts._replace(x=none, n=none, X=x.T)
-        error = np.vecdot(x @ self.moved, x) + np.average(self.scatter, weights=self.counts.repeats)
-        theta = given_M(new, self.spread, error)
-        low, high = rate_interval(tail, self.spread.p, *theta[:3], binomial=binomial)[:, 0]
-        mu = self.mean(x, tail)
+        cuts = blocks(len(x), 16 * self.spread.p.size * len(self.moved))
+        low, high = np.hstack([self._new_group(x[rows], tail) for rows in cuts])
+        mu = self.mean(x, tail)  # a new group is never better known than its own target
         return np.array([mu[0], np.minimum(low, mu[1]), np.maximum(high, mu[2])])
+
+    def _new_group(self, x: Array, tail: float) -> Array:
+        """The prior of θ, averaged over s and over a normal η, by Gauss-Hermite quadrature."""
+        counts, (s, p, beta, covariance, _) = self.counts, self.spread
+        variance = np.vecdot(x @ (covariance[0] + self.moved), x)
+        variance += np.average(self.scatter, weights=counts.repeats)
+        nodes, weights = np.polynomial.hermite_e.hermegauss(5)
+        # A fifth of the variance goes to widening the components, so that they overlap.
+        eta = beta[0] @ x.T + nodes[:, None, None] * np.sqrt(0.8 * variance)
+        odds, one = np.exp(eta.clip(-100, 100)), counts.binomial
+        rest = 1 / (1 + one * odds)
+        mu, spread = odds * rest, 1 / s.T + 0.2 * variance
+        A = (mu * rest) ** 2 * spread / (1 + one * mu * rest * spread)
+        p = (weights[:, None] / weights.sum() * p).reshape(1, -1)
+        mu, rest, A = (values.reshape(1, -1, len(x)) for values in (mu, rest, A))
+        low, high = rate_interval(tail, p, mu, rest, A, binomial=one)[:, 0]
+        # An end all but at the edge rests on the prior's extreme tail, which a few groups hide.
+        nearly = 0.01 * (high - low)
+        return np.array([low * (low > nearly), np.where(one & (1 - high < nearly), 1, high)])
 
     def variance(self, tail: float) -> Array:
         """The upper end is the posterior's. The lower is the likelihood ratio's, so it can be 0."""

@@ -185,6 +185,13 @@ def test_with_no_events_the_mean_is_near_the_rule_of_three(fit, covariates):
     assert 2.5 < 30_000 * table.high["mean"] < 6
 
 
+@both
+def test_with_many_groups_a_new_one_is_a_draw_from_the_prior(fit):
+    theta, x = simulate(fit, np.random.default_rng(9), 500, 0.2, 40, 4000)
+    expected = [theta.mean(), *np.quantile(theta, [0.025, 0.975])]
+    assert fit(x, 500).new_group() == pytest.approx(expected, rel=0.04)
+
+
 def test_the_population_is_in_the_users_unit_of_exposure():
     x, n, z = HOSPITALS.deaths, HOSPITALS.cases, np.log(HOSPITALS.cases)
     each, hundreds = (shrink_rates(x, n / per, covariates=z) for per in (1, 100))
