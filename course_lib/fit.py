@@ -112,7 +112,8 @@ class Fit:
         r"""Return ``(low, high)``, an equal-tailed interval for each :math:`\theta_i`.
 
         To predict a future average of :math:`m` observations instead, pass its sampling
-        variance :math:`\sigma^2/m` as ``extra_variance``.
+        variance :math:`\sigma^2/m` as ``extra_variance``. A count fit has ``future_count`` for
+        that.
         """
         tail = tail_of(level)
         layout, unit = self._data.layout, self._data.unit

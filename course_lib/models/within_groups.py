@@ -7,7 +7,6 @@ groups get which rows, nor biased by tiny groups. This is conditional logistic (
 regression.
 """
 
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -48,14 +47,11 @@ class Rows(NamedTuple):
         n = self.total(self.n)
         logit, reach = np.log(x / (n - x)), np.ptp(eta) + 1
         start = logit - self.total(self.n * eta) / n
-        calls = count()
 
         def gap(alpha: Array) -> tuple[Array, Array]:
             p, q = self.chances(alpha, eta), self.chances(-alpha, -eta)
             expected, failures, variance = (self.total(self.n * v) for v in (p, q, p * q))
-            # Where risks are far apart, Newton's method can cycle. A slope of 0 asks for bisection.
-            slope = variance * n / (expected * failures) * (next(calls) < 20)
-            return np.log(expected / failures) - logit, slope
+            return np.log(expected / failures) - logit, variance * n / (expected * failures)
 
         return solve(gap, start, start - reach, start + reach, 1e-9)
 
