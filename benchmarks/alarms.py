@@ -99,6 +99,7 @@ def table(
         X=pd.DataFrame(u[:, None][:, : int(covariate)]),
         size=None if design.kind == "estimates" else n,
         count=count,
+        dispersion=1,
         offset=np.zeros(k),
         squares=squares,
         scale=LINEAR,

@@ -13,7 +13,7 @@ from course_lib.labels import Layout
 from course_lib.models import standardised
 from course_lib.models.groups import Array
 from course_lib.models.standard_normal import ndtri
-from course_lib.models.within_groups import Rows, slopes
+from course_lib.models.within_groups import Rows, dispersion, slopes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,6 +34,7 @@ class AdjustedFit(CountFit):
 class Adjusted(NamedTuple):
     fit: CountFit  #: of each group's rate at the whole table's mix of rows
     offset: Array  #: how far each group's own mix raises its log or logit rate
+    dispersion: float  #: how many times noisier the rows are than binomial or Poisson counts
 
 
 def adjusted_counts(
@@ -49,7 +50,8 @@ def adjusted_counts(
 
     The logit or log of a row's rate is its group's intercept plus slopes times its covariates.
     The slopes come from comparisons within groups. Each group's counts are then restated at the
-    whole table's mix of rows, and shrunk. Intervals allow for the error in the slopes.
+    whole table's mix of rows, and shrunk. Intervals allow for the error in the slopes. Rows that
+    are noisier than the model says count for that much less, as in quasi-likelihood.
 
     ``group`` numbers the rows' groups from 0, and ``group_covariates`` set the targets.
     """
@@ -60,29 +62,39 @@ def adjusted_counts(
     layout = Layout(lengths.shape)
     plan = design(layout, group_covariates)
     _, x, n, _ = read_counts(np.asarray(x), np.asarray(n), None, binomial=binomial)
+    if not row_covariates.shape[1]:
+        rows = Rows(x[order], n[order], np.empty((0, len(x))), lengths)
+        phi = dispersion(rows, np.zeros(len(x)), binomial=binomial)
+        x, n = rows.total(rows.x) / phi, rows.total(rows.n) / phi
+        fit = CountFit(*fit_counts(layout, x, n, plan, binomial=binomial))
+        return Adjusted(fit, np.zeros(len(x)), phi)
     z, scale = _scaled(row_covariates)
     rows = Rows(x[order], n[order], z.take(order, axis=1), lengths)
     _require_varying(rows, list(row_covariates.columns))
 
     gamma, covariance = slopes(rows, binomial=binomial)
     eta = gamma @ rows.z
+    phi = dispersion(rows, eta, binomial=binomial)
+    covariance *= phi
     if binomial:
         near = np.full(len(lengths), (x.sum() + 0.5) / (n.sum() + 1))
         counts = standardised.proportions(rows, eta, near)
     else:
         counts = standardised.rates(rows, eta)
-    near, drift = _following_the_mix(layout, counts, plan, binomial=binomial)
+    near, drift = _following_the_mix(layout, counts, phi, plan, binomial=binomial)
     if binomial:
         counts = standardised.proportions(rows, eta, near)
     errors = np.vstack([np.linalg.cholesky(covariance).T @ counts.speed, drift])
-    fields = fit_counts(layout, counts.x, counts.n, plan, binomial=binomial, errors=errors)
+    fields = fit_counts(
+        layout, counts.x / phi, counts.n / phi, plan, binomial=binomial, errors=errors
+    )
     se = np.sqrt(np.diag(covariance))
     listed = list(zip(row_covariates.columns, gamma / scale, se / scale, strict=True))
-    return Adjusted(AdjustedFit(*fields, listed), counts.offset)
+    return Adjusted(AdjustedFit(*fields, listed), counts.offset, phi)
 
 
 def _following_the_mix(
-    layout: Layout, counts: standardised.Standardised, plan: Design, *, binomial: bool
+    layout: Layout, counts: standardised.Standardised, phi: float, plan: Design, *, binomial: bool
 ) -> tuple[Array, Array]:
     """Estimates if the targets followed the groups' mix, and how far that moves each log or logit.
 
@@ -92,7 +104,7 @@ def _following_the_mix(
     mix = counts.offset - X @ counts.offset @ X
     if mix.std() > 1e-6:
         plan = plan._replace(X=np.vstack([X, mix / np.linalg.norm(mix)]))
-    fit = CountFit(*fit_counts(layout, counts.x, counts.n, plan, binomial=binomial))
+    fit = CountFit(*fit_counts(layout, counts.x / phi, counts.n / phi, plan, binomial=binomial))
     target = np.log(fit.prior_mean / np.maximum(1 - binomial * fit.prior_mean, 1e-16))
     # Mixes that hardly differ leave each group's weight, and so the usual intervals, as they were.
     matters = mix.var() / (mix.var() + 0.1)
@@ -101,8 +113,8 @@ def _following_the_mix(
 
 def _scaled(covariates: pd.DataFrame) -> tuple[Array, Array]:
     """Centred columns as rows, and their units: two sds, or the step between just two values."""
-    if not 0 < covariates.shape[1] <= MAX_COVARIATES:
-        raise ValueError(f"Give from 1 to {MAX_COVARIATES} covariates that vary within groups.")
+    if covariates.shape[1] > MAX_COVARIATES:
+        raise ValueError(f"Give at most {MAX_COVARIATES} covariates that vary within groups.")
     z = np.ascontiguousarray(covariates.to_numpy(float).T)
     for name, column in zip(covariates.columns, z, strict=True):
         if not np.isfinite(column).all():

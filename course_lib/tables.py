@@ -24,7 +24,7 @@ def fold(heading: str) -> str:
 
 def option(name: str, value: str, keyword: str | None = None) -> str:
     """An option as the command spells it, and as Python does."""
-    typed = value if re.fullmatch(r"[\w.,-]+", value) else f'"{value}"'
+    typed = value if re.fullmatch(r"-?\w[\w.,-]*", value) else f'"{value}"'
     return f"--{name} {typed} (in Python, {keyword or name}={value!r})"
 
 
@@ -152,7 +152,10 @@ def with_label(
     wordy = (
         i for i in filled if any(c.isalpha() for row in some_rows for c in "".join(row[i : i + 1]))
     )
-    return sorted({*kept, *islice((i for i in chain(filled[:1], wordy) if i not in kept), 1)})
+    # A first column with no heading is as likely to number the rows as to name them.
+    first = [i for i in filled[:1] if headings[i]]
+    choices = chain(first, wordy, filled[:1])
+    return sorted({*kept, *islice((i for i in choices if i not in kept), 1)})
 
 
 def _require_room(path: Path, rows: int) -> None:

@@ -40,7 +40,10 @@ def but(series, value):
         ({"covariates": X.assign(twice=2 * X["size"] + 1)}, "collinear: column 'twice'"),
         ({"covariates": X.assign(far=X["size"] / 3 + 1e9)}, "collinear: column 'far'"),
         ({"covariates": np.ones(6)}, "collinear.*intercept is added"),
-        ({"covariates": but(X["size"], np.nan)}, "covariates column 'size' is missing for group 'c'"),
+        (
+            {"covariates": but(X["size"], np.nan)},
+            "covariates column 'size' is missing for group 'c'",
+        ),
         ({"covariates": np.ones((2, 6))}, "one row for each group"),
         ({"covariates": X, "target": 0}, "not both"),
         ({"target": but(Y, np.inf)}, "target is inf for group 'c'"),

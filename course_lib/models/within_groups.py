@@ -90,6 +90,29 @@ def slopes(rows: Rows, *, binomial: bool) -> tuple[Array, Array]:
     raise ArithmeticError("The search for the slopes did not settle. Please report these data.")
 
 
+def dispersion(rows: Rows, eta: Array, *, binomial: bool) -> float:
+    """How many times their model's variance the rows have within groups: Σ e² / Σ E e².
+
+    It is 1 unless the excess is plain, and is phased in from two standard errors to four.
+    """
+    x, n = rows.total(rows.x), rows.total(rows.n)
+    informative = (x > 0) & (rows.lengths > 1) & ((x < n) | (not binomial))
+    if not informative.any() or (binomial and rows.n.max() == 1):
+        return 1.0
+    rows, eta, x = rows.groups(informative), eta[rows.each(informative)], x[informative]
+    if binomial:
+        p = rows.chances(rows.intercepts(eta, x), eta)
+        trials = rows.each(rows.total(rows.n))
+        expected, v = rows.n * p, rows.n * p * (1 - p) * trials / (trials - 1)
+    else:
+        weight = rows.n * np.exp(eta.clip(-100, 100))
+        expected = v = weight * rows.each(x / rows.total(weight))
+    v = v * (1 - v / rows.each(rows.total(v)))  # the group's total is taken as given
+    excess = (rows.x - expected) ** 2 - v
+    z = excess.sum() / np.sqrt(excess @ excess + 1e-300)
+    return float(1 + np.clip(z / 2 - 1, 0, 1) * excess.sum() / v.sum())
+
+
 def _poisson(rows: Rows, gamma: Array) -> tuple[Array, Array, Array]:
     """The log likelihood, slope and curvature. Given their total, counts are multinomial."""
     x, eta = rows.total(rows.x), (gamma @ rows.z).clip(-300, 300)

@@ -70,7 +70,7 @@ def analyse(
     Name one of: ``value`` with ``se``, with ``variance``, with ``low`` and ``high``, or with ``sd``
     and ``n``; ``successes`` with ``trials``; ``events`` with ``exposure``; or, for raw rows,
     ``value`` or ``events`` with ``group``. Headings match whatever their case and spacing. A row
-    with an empty cell stays in the result, with no estimate and a note.
+    with an empty cell, or a wild code such as 999, is left out with a note.
 
     Parameters
     ----------
@@ -78,7 +78,8 @@ def analyse(
         A DataFrame, or the path of a CSV, TSV or xlsx file of up to 2 million rows and 200 MB.
     group
         The columns that say whose each row is. Values go to :func:`~course_lib.mixed_model`,
-        unless they are all 0 or 1, or yes or no. Those, and counts, are added up.
+        unless they are all 0 or 1, or yes or no. Those, and counts, are added up, allowing
+        for any extra noise that their rows show.
     label
         The columns that name the rows. By default, the first column that is not otherwise used.
     covariates
@@ -98,10 +99,10 @@ def analyse(
     per
         Show proportions and rates for this many trials or units of exposure, such as 100,000.
     scale
-        Shrink values as they are, or as logarithms (for ratios), square roots (for rates that may
-        be zero) or arcsines (for shares). By default, lopsided limits choose the scale that
-        straightens them. Other values stay linear, within any natural bounds that they plainly
-        respect, such as zero; ``"linear"`` lifts those bounds.
+        Shrink values that have limits as they are, or as logarithms (for ratios), square roots
+        (for rates that may be zero) or arcsines (for shares). By default, lopsided limits choose
+        the scale that straightens them. Other values stay linear, within any natural bounds that
+        they plainly respect, such as zero; ``"linear"`` lifts those bounds.
     decimal, percent, sheet, encoding, missing
         Settle what a file leaves open: its decimal mark, whether 12% means 12 or 0.12, which
         sheet to read, its encoding, and one or more codes for a missing value. An error or a note
@@ -115,7 +116,7 @@ def analyse(
     >>> print(result.table().estimate.round(3).head(2).to_dict())
     {1: 0.03, 2: 0.029}
     """
-    from course_lib.own_data import forms, scales
+    from course_lib.own_data import forms, scales, wild
     from course_lib.own_data.result import Analysis
     from course_lib.own_data.sheet import read
 
@@ -145,8 +146,9 @@ def analyse(
             "For intervals at another level, give --level instead.",
         ),
         (
-            scale and ("value" not in parts or (group and scale != "linear")),
-            "--scale is for estimates with limits or errors. Leave it out for counts and raw rows.",
+            scale and "low" not in parts and ("value" not in parts or scale != "linear"),
+            f"--scale {scale} is for values with limits. Leave it out. To shrink the logarithms of "
+            "other values, give the table a column of logarithms, with any errors to match.",
         ),
         (
             row_covariates and not group,
@@ -175,6 +177,7 @@ def analyse(
     for heading in map(table.heading, group_covariates):
         if roles.setdefault(heading, "target") == "rows":
             raise ValueError(f"{heading!r} cannot both adjust the rows and set the target. Choose.")
+    wild.screen(table, raw=bool(group))
     if "value" not in parts:
         groups = forms.from_counts(table, roles if group else None)
     elif group:

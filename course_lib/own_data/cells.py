@@ -80,6 +80,8 @@ def column(source: Source, heading: str, part: str, missing: Sequence[str]) -> C
         text = re.sub(r"[^\S\n]+", " ", text).replace("−", "-").replace("–", "-")
         text = re.sub(r"^ | $|(?<=[-+(\[]) | (?=[)\]])", "", _ORNAMENT.sub("", text), flags=re.M)
         text = MISSING.sub("", text)
+        if part == "value":  # stars for significance
+            text = re.sub(r"(?<=\d) ?\*{1,3}$", "", text, flags=re.M)
         # Among numbers, N is more likely to be a code for what is missing than to mean no.
         if part in _OUTCOMES and np.isnan(stored).all() and not re.search(r"[2-9]", text):
             text = _answers(text, all_or_none=part == "covariate")

@@ -90,7 +90,7 @@ def _counted(groups: Groups) -> _Evidence:
     binomial = groups.kind == "proportion"
     eta = np.log(mu / np.maximum(1 - binomial * mu, 1e-16)) + np.asarray(groups.offset)
     X = design(Layout(x.shape), groups.X if groups.X.shape[1] else None).X
-    table = count_alarms.Table(x, n, eta, X, binomial)
+    table = count_alarms.Table(x / groups.dispersion, n / groups.dispersion, eta, X, binomial)
     return _Evidence(*count_alarms.outliers_and_trend(table, CHANCE), count_alarms.spread(table))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from statistics import NormalDist
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -16,13 +17,15 @@ from course_lib.own_data.covariates import Role, columns, split
 from course_lib.own_data.groups import Groups, number_groups
 from course_lib.own_data.scales import Scale
 from course_lib.own_data.sheet import Sheet
-from course_lib.tables import option
 
 
 def from_estimates(sheet: Sheet, tail: float, stated: str | None) -> Groups:
     """Each row is a group's estimate, with its standard error, variance or limits."""
-    given, used = sheet.numbers, sheet.gaps == ""
-    covariates = split(sheet, None, {})
+    given = sheet.numbers
+    if "low" in given:
+        fixed = (given["low"] == given["value"]) & (given["high"] == given["value"])
+        sheet.leave_out(fixed, "its limits equal its value, as a reference row's do")
+    covariates, used = split(sheet, None, {}), sheet.gaps == ""
     if "low" in given:
         scale, se = _from_limits(sheet, tail, stated)
     else:
@@ -30,7 +33,7 @@ def from_estimates(sheet: Sheet, tail: float, stated: str | None) -> Groups:
         advice = "It must be positive. If these are rates, give the counts instead."
         sheet.require(given[part] > 0, part, advice)
         se = given[part][used] if part == "se" else np.sqrt(given[part][used])
-        scale, se = _rescaled(sheet, se, stated)
+        scale = _linear(given["value"][used], sheet, stated)
     X = columns(covariates.target)
     fit = shrink(scale.forward(given["value"][used]), se=se, covariates=_or_none(X))
     return Groups(sheet.labels, sheet.gaps, "estimates", fit, se**2, covariates, scale=scale)
@@ -55,14 +58,8 @@ def _from_limits(sheet: Sheet, tail: float, stated: str | None) -> tuple[Scale, 
     return scale, arm / -NormalDist().inv_cdf(tail)
 
 
-def _rescaled(sheet: Sheet, noise: Array, stated: str | None) -> tuple[Scale, Array]:
-    """The scale, and standard errors or sds carried over to it by the delta method."""
-    y = sheet.numbers["value"][sheet.gaps == ""]
-    if not stated:
-        return scales.with_evident_bounds(y, sheet.in_percent), noise
-    scale = scales.named(stated, y.max(), sheet.in_percent)
-    _require_on(scale, sheet, "value", ends=False)
-    return scale, noise / scale.slope(scale.forward(y))
+def _linear(values: Array, sheet: Sheet, stated: str | None) -> Scale:
+    return scales.LINEAR if stated else scales.with_evident_bounds(values, sheet.in_percent)
 
 
 def _require_on(scale: Scale, sheet: Sheet, *parts: str, ends: bool) -> None:
@@ -79,9 +76,9 @@ def from_means(sheet: Sheet, stated: str | None) -> Groups:
     sheet.require((n >= 1) & (n == n.round()), "n", "It must be a whole number, 1 or more.")
     sheet.require((sd >= 0) | (n == 1), "sd", "It must be 0 or more.")
     covariates, used = split(sheet, None, {}), sheet.gaps == ""
-    scale, sd = _rescaled(sheet, sd[used], stated)
-    X, n = columns(covariates.target), n[used]
-    fit = from_summaries(scale.forward(sheet.numbers["value"][used]), sd, n, covariates=_or_none(X))
+    y, sd, n = sheet.numbers["value"][used], sd[used], n[used]
+    fit = from_summaries(y, sd, n, covariates=_or_none(columns(covariates.target)))
+    scale = _linear(y, sheet, stated)
     groups = Groups(
         sheet.labels, sheet.gaps, "rows", fit, fit.sampling_variance, covariates, n, scale=scale
     )
@@ -109,27 +106,15 @@ def from_rows(sheet: Sheet, roles: Mapping[str, Role], stated: str | None) -> Gr
             f"{sheet.headings['value']!r} does not vary within any group, so its noise cannot be "
             "measured. Give several rows a group, or each group's standard error."
         )
-    _note_any_wild_row(sheet, z)
     W, X, n = columns(covariates.rows), columns(covariates.target), np.bincount(group)
     W = W - W.mean()
     of_rows = X.iloc[group].reset_index(drop=True)
     fit = mixed_model(z, group, covariates=_or_none(W), group_covariates=_or_none(of_rows))
     residual = z - W.to_numpy() @ np.asarray(fit.slopes) - fit.observed[group]
-    scale = scales.LINEAR if stated else scales.with_evident_bounds(z, sheet.in_percent)
+    scale = _linear(z, sheet, stated)
     groups = Groups(labels, gaps, "rows", fit, fit.sampling_variance, covariates, n, scale=scale)
     groups.squares, groups.df = np.bincount(group, residual**2), fit.noise_df
     return groups
-
-
-def _note_any_wild_row(sheet: Sheet, z: Array) -> None:
-    """The model would take such a row to show that its group is noisy, and no check would ring."""
-    low, middle, high = np.quantile(z, [0.1, 0.5, 0.9])
-    i = abs(z - middle).argmax()
-    if abs(z[i] - middle) > 20 * (high - low) > 0:
-        sheet.notes.append(
-            f"Row {sheet.rows[sheet.gaps == ''][i]} holds {z[i]:.15g}, where most hold {low:.3g} to "
-            f"{high:.3g}. If it is a code for a missing value, add {option('missing', f'{z[i]:.15g}')}."
-        )
 
 
 def from_counts(sheet: Sheet, roles: Mapping[str, Role] | None) -> Groups:
@@ -157,16 +142,20 @@ def _counted(
     covariates, x, n = split(sheet, group, roles or {}), x[sheet.gaps == ""], n[sheet.gaps == ""]
     W, X = columns(covariates.rows), columns(covariates.target)
     count, size = (x, n) if group is None else (np.bincount(group, x), np.bincount(group, n))
-    if group is not None and W.shape[1]:
-        fit, offset = adjusted_counts(x, n, group, W, _or_none(X), binomial=binomial)
-    else:
+    if group is None:
         fit = (shrink_counts if binomial else shrink_rates)(count, size, covariates=_or_none(X))
-        offset = np.zeros(len(size))
+        offset, dispersion = np.zeros(len(size)), 1.0
+    else:
+        fit, offset, dispersion = adjusted_counts(x, n, group, W, _or_none(X), binomial=binomial)
+    if dispersion > 1:
+        sheet.notes.append(
+            f"Within a group, the rows vary {dispersion:.3g} times as much as "
+            f"{'binomial' if binomial else 'Poisson'} counts would. The fit allows for that."
+        )
     mu = np.asarray(fit.prior_mean)
-    V = mu * (1 - binomial * mu) / size
-    return Groups(
-        labels, gaps, "proportion" if binomial else "rate", fit, V, covariates, size, count, offset
-    )
+    V = dispersion * mu * (1 - binomial * mu) / size
+    kind: Literal["proportion", "rate"] = "proportion" if binomial else "rate"
+    return Groups(labels, gaps, kind, fit, V, covariates, size, count, offset, dispersion)
 
 
 def _or_none(X: pd.DataFrame) -> pd.DataFrame | None:

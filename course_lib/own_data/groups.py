@@ -27,6 +27,7 @@ class Groups:
     size: Array | None = None  #: rows, trials or exposure
     count: Array | None = None  #: successes or events
     offset: Array | None = None  #: how far a group's own mix of rows raises its logit or log rate
+    dispersion: float = 1.0  #: how many times noisier the counts are than their model says
     squares: Array | None = None  #: the sum of squares of its rows about their mean
     df: Array | float = np.inf  #: the degrees of freedom behind V
     scale: Scale = LINEAR

@@ -92,7 +92,8 @@ class Analysis:
     def population(self) -> pd.DataFrame:
         """The overall ``mean``, the ``spread`` of true values, and each covariate's slope.
 
-        The mean and the spread are in the table's units. The column ``scale`` says what a slope
+        The mean, which is at the groups' average covariates, and the spread are in the table's
+        units. The column ``scale`` says what a slope
         adds to: on the log scale, a slope of 0.1 means about 10% more for each unit.
         """
         return self._population.copy()
@@ -198,10 +199,11 @@ class Analysis:
         """The population and a new group, as text."""
         table = self._population
         new = pd.Series(self.new_group(), Prediction._fields)
+        typical = ", at average covariates" * bool(self._groups.X.shape[1])
         rows = {
-            "overall mean": table.iloc[0],
+            f"mean{typical}" if typical else "overall mean": table.iloc[0],
             "sd of true values": table.iloc[1],
-            "a new group": new,
+            f"a new group{typical}": new,
         }
         slopes = [
             (f"slope of {printable(name)}{f' ({row.scale} scale)' * (row.scale != 'linear')}", row)

@@ -77,7 +77,8 @@ def with_evident_bounds(values: Array, in_percent: bool) -> Scale:
     """The linear scale, held within any natural bounds that the values plainly respect.
 
     A bound is plain if a value lies on it, or if a normal curve like theirs would have put three
-    values beyond it. Whole numbers, such as ratings, may also end at their least and greatest.
+    values beyond it. Percentages end at 100, and whole numbers, such as ratings, may end at their
+    least and greatest.
     """
     least, most, mean, sd = values.min(), values.max(), values.mean(), values.std() + 1e-300
     whole = bool(np.all(values == values.round()))
@@ -88,7 +89,7 @@ def with_evident_bounds(values: Array, in_percent: bool) -> Scale:
     bottom, top, full = -np.inf, np.inf, 100 if in_percent or most > 1 else 1
     if least == 0 or (least > 0 and plain(0)):
         bottom = 0
-    if least >= 0 and (most == full or (most < full and plain(full))):
+    if least >= 0 and (most == full or (most < full and (in_percent or plain(full)))):
         top = full
     return LINEAR._replace(
         bottom=least if whole and plain(least) else bottom,

@@ -95,10 +95,9 @@ def on_the_scale(sheet: Sheet, groups: Groups, unbounded: pd.DataFrame) -> list[
         ]
         if beyond.any(axis=None)
     ]
-    crosses = unbounded.observed.min() > 0 > unbounded.low.min() and scale.bottom == -np.inf
-    if crosses and groups.kind == "estimates":
+    if unbounded.observed.min() > 0 > unbounded.low.min() and scale.bottom == -np.inf:
         notes.append(
-            f"Some intervals reach below zero. If {heading} cannot be negative, give --scale log."
+            f"Some intervals reach below zero. If {heading} cannot, read those ends as zero."
         )
     return notes
 

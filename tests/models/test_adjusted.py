@@ -24,7 +24,7 @@ def adjust(x=DIED, group=CLINIC, covariates=RISK, by_group=None, *, binomial=Tru
 
 
 def test_the_clinics_run_as_glmers_do():
-    fit, offset = adjust()
+    fit, offset, _ = adjust()
     assert fit.estimate.min() == pytest.approx(0.025, abs=0.003)
     assert fit.estimate.max() == pytest.approx(0.18, abs=0.01)
     assert list(fit.population().index) == ["mean", "spread", "high"]
@@ -74,7 +74,7 @@ def test_groups_with_the_same_mix_keep_their_observed_rates(binomial):
     group, z = np.arange(20) // 2, np.arange(20.0) % 2
     rng = np.random.default_rng(4)
     x = rng.binomial(50, special.expit(z - 1 + rng.normal(0, 0.5, 10)[group]))
-    fit, offset = adjusted_counts(
+    fit, offset, _ = adjusted_counts(
         x, np.full(20, 50), group, pd.DataFrame({"z": z}), None, binomial=binomial
     )
     plain = (shrink_counts if binomial else shrink_rates)(np.bincount(group, x), 100)

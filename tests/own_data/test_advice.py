@@ -13,7 +13,7 @@ ROWS = "g,y,x\n" + "".join(
 NEARLY_BINARY = "g,y\n" + "".join(
     f"{'abcd'[i % 4]},{9 if i == 5 else int(i % 3 == 0)}\n" for i in range(40)
 )
-WILD = ROWS.replace("a,0.75,", "a,-999,")
+WILD = ROWS.replace("a,0.75,", "a,-250,")
 WITH_SE, RAW, COUNTS = "--value y --se se", "--value y --group g", "--successes hits --trials n"
 
 
@@ -31,7 +31,7 @@ def said(stein, table, options, **expect):
         (ESTIMATES, f"{COUNTS} --scale log", "Leave it out", COUNTS),
         (ESTIMATES, f"{WITH_SE} --per 100", "leave it out", WITH_SE),
         (ESTIMATES, f"{WITH_SE} --row-covariate n", "--covariate", f"{WITH_SE} --covariate n"),
-        (ESTIMATES.replace("0.1,", "0,"), f"{WITH_SE} --scale log", "Leave out --scale", WITH_SE),
+        (ESTIMATES, f"{WITH_SE} --scale log", "Leave it out", WITH_SE),
         (ROWS, f"{RAW} --label x", "Leave out --label", RAW),
         (ROWS, f"{RAW} --covariate x", "row 11 of in.csv", f"{RAW} --group-covariate x"),
         (ROWS, f"{RAW} --covariate x", "--row-covariate", f"{RAW} --row-covariate x"),
@@ -49,7 +49,7 @@ def test_a_refusal_says_what_to_do(stein, table, refused, advice, mended):
 @pytest.mark.parametrize(
     ("table", "options", "note", "then"),
     [
-        (WILD, RAW, "Row 4 holds -999", (WILD, f"{RAW} --missing -999")),
+        (WILD, RAW, "Row 4 has y = -250", (WILD, f"{RAW} --missing -250")),
         (ESTIMATES, COUNTS, "name it with --group", (ESTIMATES, f"{COUNTS} --group g")),
         (
             ESTIMATES,
@@ -57,7 +57,6 @@ def test_a_refusal_says_what_to_do(stein, table, refused, advice, mended):
             "keep only one row",
             (ESTIMATES.replace("a,0.2,0.3,9,1\n", ""), WITH_SE),
         ),
-        (ESTIMATES, WITH_SE, "give --scale log", (ESTIMATES, f"{WITH_SE} --scale log")),
         (
             ESTIMATES.replace("0.1,", "0,"),
             WITH_SE,
@@ -65,7 +64,7 @@ def test_a_refusal_says_what_to_do(stein, table, refused, advice, mended):
             (ESTIMATES.replace("0.1,", "0,"), f"{WITH_SE} --scale linear"),
         ),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_a_note_goes_once_it_is_acted_on(stein, table, options, note, then):
     assert note in said(stein, table, options)

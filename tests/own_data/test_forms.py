@@ -52,7 +52,8 @@ def test_counts_and_rates():
 
 
 def test_counts_are_added_up_by_group():
-    table = datasets.load("mlb_batting_2015_2024").head(600)
+    table, rng = datasets.load("mlb_batting_2015_2024").head(600), np.random.default_rng(0)
+    table["hits"] = rng.binomial(table.at_bats, 0.25)
     totals = table.groupby("player_id", sort=False)[["hits", "at_bats"]].sum()
     result = analyse(table, successes="hits", trials="at_bats", group="player_id")
     same(result, shrink_counts(totals.hits, totals.at_bats))
@@ -205,3 +206,48 @@ def test_the_report_names_what_was_measured(tmp_path):
     ]
     for words in ("overall mean", "a new group", "90% interval", "Size", "Target"):
         assert words in page.text
+
+
+@pytest.mark.parametrize("covariates", [(), "w"])
+def test_rows_that_are_noisier_than_poisson_do_not_invent_differences(covariates):
+    rng, covered, differ = np.random.default_rng(0), [], 0
+    for _ in range(20):
+        w = rng.normal(size=600)
+        mean = 4 * np.exp(w / 4 * bool(covariates))
+        visits = rng.negative_binomial(0.7, 0.7 / (0.7 + mean))
+        rows = pd.DataFrame({"g": np.arange(600) % 20, "w": w, "visits": visits})
+        result = analyse(rows, events="visits", group="g", covariates=covariates)
+        covered.append((result.table().low < mean.mean()) & (mean.mean() < result.table().high))
+        differ += not result.findings[2].alarm
+        assert "as much as Poisson counts" in result.notes[0]
+    assert np.mean(covered) > 0.93
+    assert differ <= 3
+
+
+@pytest.mark.parametrize("column", ["log_radon", "log_uranium"])
+@pytest.mark.parametrize("code", [999, -99])
+def test_a_wild_code_is_left_out(column, code):
+    columns = {"value": "log_radon", "group": "county", "covariates": "log_uranium"}
+    coded = analyse(HOMES.assign(**{column: HOMES[column].mask(HOMES.index == 0, code)}), **columns)
+    np.testing.assert_allclose(coded.table(), analyse(HOMES[1:], **columns).table())
+    assert f"{column} is {code}, which seems to mean missing: row 1" in coded.notes[-1]
+
+
+def test_a_table_copied_from_a_paper(tmp_path):
+    text = (
+        ",arm,or,lo,hi\n0,ref,1,1,1\n1,a,2.1**,1.3,3.4\n2,b,0.8,0.4,1.6\n3,c,1.5*,1.1,2\n4,d,1,.5,2"
+    )
+    (tmp_path / "t.csv").write_text(text)
+    table = analyse(tmp_path / "t.csv", value="or", **LIMITS).table()
+    assert table.observed.dropna().to_dict() == pytest.approx(
+        {"a": 2.1, "b": 0.8, "c": 1.5, "d": 1}
+    )
+    assert "reference" in table.note["ref"]
+
+
+def test_percentages_with_errors_end_at_100():
+    table = pd.DataFrame(
+        {"p": ["96%", "98%", "99.5%", "97%", "92%"], "se": ["2%", "1%"] * 2 + ["3%"]}
+    )
+    result = analyse(table, value="p", se="se")
+    assert result.table().high.max() == result.new_group().high == 100
