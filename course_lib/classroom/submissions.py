@@ -6,7 +6,9 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path, PurePosixPath
+from typing import Any, Literal, NamedTuple, Self
 
 from course_lib.classroom import book
 from course_lib.classroom.roster import Roster, file_names, squash
@@ -17,16 +19,43 @@ _CANVAS = re.compile(r"(?P<name>[^_]+)_(?:late_)?(?P<id>\d+)_\d+_.+", re.I)
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_.*")
 
 
+class Cell(NamedTuple):
+    kind: Literal["code", "text"]
+    source: str
+    #: The exercise that the cell's metadata names, if any.
+    exercise: str = ""
+    #: Each attached picture's data URL, by the name that follows ``attachment:`` in the source.
+    photos: dict[str, str] = {}  # noqa: RUF012
+
+
 @dataclass
 class Submission:
     """A file's cells without their outputs, or else the reason that it cannot be graded."""
 
     path: PurePosixPath
     fault: str = ""
-    stamp: str = ""  #: the student whose handout this began as
-    code: list[str] = field(default_factory=list)
-    #: Each Markdown cell, with the exercise that its metadata names, if any.
-    text: list[tuple[str, str]] = field(default_factory=list)
+    cells: list[Cell] = field(default_factory=list)
+    stamp: str = ""  #: the id typed in the notebook, or else the one that its handout was made for
+    handout: str = ""  #: the code of the handout that this began as
+    order: tuple[float, ...] = ()  #: sorts one student's files from earlier to later
+    late: bool = False  #: as the LMS says
+    saved: datetime | None = None  #: as the homework page or nbgrader says
+
+    @property
+    def code(self) -> list[str]:
+        return [cell.source for cell in self.cells if cell.kind == "code"]
+
+    def to_json(self) -> str:
+        saved = self.saved and self.saved.isoformat()
+        return json.dumps({**vars(self), "path": str(self.path), "saved": saved})
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        stored = json.loads(text)
+        stored["path"], stored["order"] = PurePosixPath(stored["path"]), tuple(stored["order"])
+        stored["cells"] = [Cell(*cell) for cell in stored["cells"]]
+        stored["saved"] = stored["saved"] and datetime.fromisoformat(stored["saved"])
+        return cls(**stored)
 
 
 def collect(source: Path) -> list[Submission]:
@@ -61,18 +90,32 @@ def _read(path: PurePosixPath, file: Path | zipfile.Path) -> Submission:
         if len(data) > MAX_BYTES:
             return Submission(path, f"is over the limit of {MAX_BYTES // 10**6} MB")
         notebook = json.loads(data)
-        submission = Submission(path, stamp=str(notebook.get("metadata", {}).get("student", "")))
-        for cell in notebook["cells"]:
-            source = "".join(cell["source"]).replace("\r\n", "\n")
-            if cell["cell_type"] == "code":
-                submission.code.append(source)
-            else:
-                submission.text.append((source, str(cell.get("metadata", {}).get("exercise", ""))))
+        metadata = notebook.get("metadata", {})
+        submission = Submission(path, cells=[_cell(cell) for cell in notebook["cells"]])
+        typed = re.findall(
+            r"""^student_id *= *["']?([^"'#\n]*)""", "\n".join(submission.code), re.M
+        )
+        submission.stamp = typed[-1].strip() if typed else str(metadata.get("student", ""))
+        submission.handout = str(metadata.get("stein", {}).get("code", ""))
     except (ValueError, KeyError, TypeError, AttributeError, RuntimeError):
         return Submission(path, "is corrupt, or not a notebook")
     except (OSError, zipfile.BadZipFile, zlib.error):
         return Submission(path, "could not be read")
     return submission
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    photos = {
+        name: f"data:{kind};base64,{''.join(data)}"
+        for name, forms in (cell.get("attachments") or {}).items()
+        for kind, data in forms.items()
+    }
+    return Cell(
+        "code" if cell["cell_type"] == "code" else "text",
+        "".join(cell["source"]).replace("\r\n", "\n"),
+        str(cell.get("metadata", {}).get("exercise", "")),
+        photos,
+    )
 
 
 def _system_name(path: PurePosixPath) -> re.Match[str] | None:
