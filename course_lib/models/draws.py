@@ -83,7 +83,8 @@ class SampledPopulation(NamedTuple):
     def linear(self, x: Array, tail: float) -> Array:
         return np.append(self.mu.mean(), np.quantile(self.mu, [tail, 1 - tail]))[:, None]
 
-    mean = linear
+    def mean(self, x: Array, tail: float) -> Array:
+        return self.linear(x, tail)
 
     def new_group(self, x: Array, tail: float) -> Array:
         n = len(self.mu)

@@ -20,7 +20,8 @@ class NormalPopulation(NamedTuple):
     def linear(self, x: Array, tail: float) -> Array:
         return self.coefficients.combination(x, tail)
 
-    mean = linear
+    def mean(self, x: Array, tail: float) -> Array:
+        return self.linear(x, tail)
 
     def new_group(self, x: Array, tail: float) -> Array:
         return self.coefficients.combination(x, tail, self.A)

@@ -192,7 +192,7 @@ class Analysis:
 
     def _shown(self, rows: int) -> pd.DataFrame:
         table = self.table()
-        some = table if len(table) <= rows else table.iloc[np.r_[: rows // 2, -rows // 2 : 0]]
+        some = table if len(table) <= rows else table.take(np.r_[: rows // 2, -rows // 2 : 0])
         return readable(some).rename(index=lambda label: printable(label, 30))
 
     def _shared(self) -> pd.DataFrame:
