@@ -6,22 +6,28 @@ import json
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
+from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from course_lib.classroom import book
-from course_lib.classroom.problems import Problem, Sample
-from course_lib.classroom.roster import Roster, Student
+from course_lib import homework
+from course_lib.classroom import book, terms
+from course_lib.classroom import roster as rosters
+from course_lib.classroom.problems import Problem
+from course_lib.classroom.roster import Roster
+from course_lib.examples.samples import Sample
 from course_lib.exercises import Exercise, Verdict
 from course_lib.exercises.questions import Range
 
-#: In format 1, an exercise's small examples did not count toward its marks.
-FORMAT = 2
+#: In format 1, an exercise's small examples did not count toward its marks. Before format 3,
+#: each student had a handout of their own, and every sample was stored.
+FORMAT = 3
 RECORD = Path("key", "assignment.json")
-#: Stands for the whole class, whose sample is in the key and in handouts made with no roster.
+#: Stands for the whole class, whose sample is in notebooks that ask for no id, as nbgrader's.
 EVERYONE = ""
 
 
@@ -31,15 +37,27 @@ class Dealt(NamedTuple):
     sample: Sample
     ranges: list[Range]
 
+    @property
+    def accepted(self) -> tuple[float, float]:
+        """The least and the greatest answers that are right."""
+        right = [r for r in self.ranges if r.verdict.status == "right"]
+        return min(r.low for r in right), max(r.high for r in right)
+
 
 @dataclass(frozen=True)
 class Assignment:
     secret: str
     #: The points for each exercise, by chapter.
-    points: dict[str, dict[str, int]]
+    points: dict[str, dict[str, float]]
     roster: Roster | None
     dealt: dict[str, dict[str, Dealt]]
     format: int = FORMAT
+    title: str = ""
+    due: datetime | None = None
+    #: The handout's public name, on which each student's data depend.
+    code: str = ""
+    #: The release that made it.
+    version: str = ""
 
     @cached_property
     def exercises(self) -> dict[str, list[Exercise]]:
@@ -47,15 +65,30 @@ class Assignment:
         return {chapter: [known[name] for name in names] for chapter, names in self.points.items()}
 
     @cached_property
-    def worth(self) -> dict[str, int]:
+    def worth(self) -> dict[str, float]:
         return {name: n for names in self.points.values() for name, n in names.items()}
 
     @property
     def everything(self) -> list[Exercise]:
         return [exercise for some in self.exercises.values() for exercise in some]
 
-    def dealt_to(self, student: str) -> dict[str, Dealt]:
-        return self.dealt.get(student, self.dealt[EVERYONE])
+    @property
+    def problems(self) -> list[Problem]:
+        return [exercise for exercise in self.everything if isinstance(exercise, Problem)]
+
+    @cached_property
+    def _drawn(self) -> dict[str, dict[str, Dealt]]:
+        return {}
+
+    def dealt_to(self, student_id: str) -> dict[str, Dealt]:
+        """By the id that the student typed, or before format 3 by their id in the roster."""
+        if self.format < 3:
+            return self.dealt.get(student_id, self.dealt[EVERYONE])
+        if not (student := homework.canonical(student_id)):
+            return self.dealt[EVERYONE]
+        if student not in self._drawn:
+            self._drawn[student] = {p.name: _deal(p, self.code, student) for p in self.problems}
+        return self._drawn[student]
 
     def rng(self, *purpose: str) -> np.random.Generator:
         """Random numbers that repeat for the holder of the secret, and for nobody else."""
@@ -64,6 +97,8 @@ class Assignment:
 
     def record(self) -> str:
         fields = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        fields["roster"] = self.roster and rosters.to_json(self.roster)
+        fields["due"] = self.due and self.due.isoformat()
         return json.dumps(fields, ensure_ascii=False)
 
 
@@ -80,29 +115,45 @@ def choose(names: Sequence[str]) -> dict[str, list[Exercise]]:
     return {chapter: exercises for chapter, exercises in chosen.items() if exercises}
 
 
-def create(names: Sequence[str], roster: Roster | None) -> Assignment:
-    points = {c: {e.name: int(e.level) for e in some} for c, some in choose(names).items()}
-    students = [EVERYONE, *(student.id for student in (roster.students if roster else []))]
-    assignment = Assignment(secrets.token_hex(16), points, roster, {s: {} for s in students})
-    for problem in assignment.everything:
-        if isinstance(problem, Problem):
-            taken: list[float] = []
-            for student in students:
-                rng = assignment.rng("sample", student, problem.name)
-                assignment.dealt[student][problem.name] = _deal(problem, rng, taken)
-    return assignment
+def create(
+    names: Sequence[str],
+    roster: Roster | None,
+    *,
+    title: str = "",
+    due: str | None = None,
+    points: Sequence[str] = (),
+) -> Assignment:
+    """``due`` is like "2027-02-05 17:00", and each of ``points`` like "stein-rule=4" or "20"."""
+    chosen = choose(names)
+    exercises = [exercise for some in chosen.values() for exercise in some]
+    worth = terms.points({e.name: e.level for e in exercises}, points)
+    titles = [book.chapters()[chapter].title for chapter in chosen]
+    code = secrets.token_hex(4)
+    shared = {e.name: _for_everyone(e, code) for e in exercises if isinstance(e, Problem)}
+    return Assignment(
+        secrets.token_hex(16),
+        {chapter: {e.name: worth[e.name] for e in some} for chapter, some in chosen.items()},
+        roster,
+        {EVERYONE: shared},
+        title=" ".join(title.split()) or (titles[0] if len(titles) == 1 else "Homework"),
+        due=terms.deadline(due) if due else None,
+        code=code,
+        version=metadata.version("stein-course"),
+    )
 
 
-def _deal(problem: Problem, rng: np.random.Generator, taken: list[float]) -> Dealt:
-    """Draw until no known mistake, and no classmate's answer, could pass as right."""
-    for _ in range(500):
-        given = problem.draw(rng)
-        right, *wrong = ranges = problem.ranges(given)
-        others = np.array([*taken, *(mistake.low for mistake in wrong)])
-        if np.all(abs(others - right.low) > right.high - right.low):
-            taken.append(right.low)
-            return Dealt(given, ranges)
-    raise ValueError(f"{problem.name} has too few different answers for this class. Split it up.")
+def _deal(problem: Problem, code: str, student: str) -> Dealt:
+    given = homework.draw(code, problem.name, student)
+    return Dealt(given, problem.ranges(given))
+
+
+def _for_everyone(problem: Problem, code: str) -> Dealt:
+    """Draw until every known mistake is out of reach, since a whole class shares this sample."""
+    while True:
+        dealt = _deal(problem, code, secrets.token_hex(8))
+        low, high = dealt.accepted
+        if not any(low <= problem.answer(dealt.sample, m) <= high for m in problem.mistakes):
+            return dealt
 
 
 def load(folder: Path) -> Assignment:
@@ -115,10 +166,7 @@ def load(folder: Path) -> Assignment:
             raise ValueError(
                 f"{folder} was made by a newer release. Upgrade the course to open it."
             )
-        roster = None
-        if stored["roster"]:
-            headings, students = stored["roster"]
-            roster = Roster(headings, [Student(*student) for student in students])
+        roster = rosters.from_json(stored["roster"]) if stored["roster"] else None
         dealt = {
             student: {
                 name: Dealt(Sample(*given), [Range(a, b, Verdict(*v)) for a, b, v in ranges])
@@ -126,6 +174,7 @@ def load(folder: Path) -> Assignment:
             }
             for student, problems in stored["dealt"].items()
         }
-        return Assignment(stored["secret"], stored["points"], roster, dealt, stored["format"])
+        due = datetime.fromisoformat(stored["due"]) if stored.get("due") else None
+        return Assignment(**stored | {"roster": roster, "dealt": dealt, "due": due})
     except (json.JSONDecodeError, KeyError, TypeError) as error:
         raise ValueError(f"{path} is damaged ({error}). Restore it from a copy.") from None

@@ -1,76 +1,135 @@
-"""Write an assignment's folder: handouts for the students, and a key for the instructor."""
+"""Write an assignment's folder: one handout for the class, and a key for the instructor."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from course_lib import tables
-from course_lib.classroom import book, nbgrader, notebooks
+from course_lib import homework, tables
+from course_lib.classroom import nbgrader, notebooks
 from course_lib.classroom.assignment import EVERYONE, RECORD, Assignment
 from course_lib.classroom.problems import Problem
 from course_lib.classroom.roster import file_names
-from course_lib.exercises import Code, Written
+from course_lib.exercises import Choice, Code, Exercise, Written
 
+#: The id whose data the solved notebook opens with.
+KEY = "key"
 _ADVICE = (
-    "Fill in the cell below each question, keeping the names that are given. You may add cells. "
-    "Your notebook will be run again from the top, and each function tried on new inputs, so "
-    "what it prints earns nothing by itself. Hand in this `.ipynb` file."
+    "Answer below each question, keeping the names that are given. Your work will be run again "
+    "from the top, and each function tried on new inputs, so what it prints earns nothing by "
+    "itself. Hand in the `.ipynb` file."
 )
+_STUDENT = 'student_id = "{}"  # Type your student id between the quotes, and run this cell.'
 
 
-def handout(
-    assignment: Assignment, chapter: str, student: str, *, key: bool = False
-) -> NotebookNode:
-    heading = f"# {book.chapters()[chapter].title}: {'key' if key else 'assignment'}"
-    stamp = f"For `{student.replace('`', '')}`. Your data are your own." if student else ""
-    cells = [new_markdown_cell(f"{heading}\n\n{stamp} {_ADVICE}"), notebooks.set_up_cell()]
-    for exercise in assignment.exercises[chapter]:
-        points = assignment.worth[exercise.name]
-        cells.append(notebooks.question_cell(exercise, f"{points} point{'s' * (points > 1)}"))
-        if isinstance(exercise, Problem):
-            cells.append(new_code_cell(assignment.dealt_to(student)[exercise.name].sample.cell()))
-        cells.append(notebooks.answer_cell(exercise, exercise.cell(solved=key)))
-        if isinstance(exercise, Code):
-            cells.append(notebooks.check_cell(exercise))
-        if key and not isinstance(exercise, Written):
-            cells.append(new_markdown_cell(exercise.worked_solution))
+def _as(role: str, cell: NotebookNode, **metadata: Any) -> NotebookNode:
+    cell.metadata.update(role=role, **metadata)
+    return cell
+
+
+def _points(n: float) -> str:
+    return f"{round(n, 2):.10g} point{'s' * (round(n, 2) != 1)}"
+
+
+def _intro(assignment: Assignment, exercises: list[Exercise], key: bool) -> NotebookNode:
+    title = re.sub(r"[\\`*_\[\]<>&$#~]", r"\\\g<0>", assignment.title)
+    facts = _points(sum(assignment.worth[exercise.name] for exercise in exercises))
+    if due := assignment.due:
+        offset = re.sub(r"(\d\d)(\d\d)$", r"\1:\2", f"{due:%z}")
+        facts = f"Due {due:%A} {due.day} {due:%B %Y at %H:%M} (UTC{offset}). {facts}"
+    return _as("intro", new_markdown_cell(f"# {title}{': key' * key}\n\n**{facts}.**\n\n{_ADVICE}"))
+
+
+def _data(assignment: Assignment, problem: Problem, shared: bool) -> str:
+    about, data = assignment.dealt_to(EVERYONE)[problem.name].sample
+    if shared:
+        lines = [
+            f"{name} = np.array({value})" if isinstance(value, list) else f"{name} = {value}"
+            for name, value in data.items()
+        ]
+        return "\n".join(["import numpy as np", "", f"# {about}", *lines])
+    return (
+        "import numpy as np\nfrom course_lib import homework\n\n"
+        f'{", ".join(data)} = homework.data("{assignment.code}", "{problem.name}", student_id)'
+    )
+
+
+def _cells(
+    assignment: Assignment, exercise: Exercise, key: bool, shared: bool
+) -> Iterator[NotebookNode]:
+    name = exercise.name
+    question = notebooks.question_cell(exercise, _points(assignment.worth[name]))
+    yield _as("question", question, about=name)
+    if isinstance(exercise, Problem):
+        yield _as("data", new_code_cell(_data(assignment, exercise, shared)), about=name)
+    answer = notebooks.answer_cell(exercise, exercise.cell(solved=key))
+    letters = {"letters": list(exercise.verdicts())} if isinstance(exercise, Choice) else {}
+    yield _as("answer", answer, kind=type(exercise).__name__.lower(), **letters)
+    if isinstance(exercise, Code):
+        yield _as("check", notebooks.check_cell(exercise))
+    if key and isinstance(exercise, Problem):
+        yield new_code_cell(f"print({exercise.variable})")
+    if key and not isinstance(exercise, Written):
+        yield new_markdown_cell(exercise.worked_solution)
+
+
+def handout(assignment: Assignment, *, key: bool = False, chapter: str = "") -> NotebookNode:
+    """With a ``chapter``, it is nbgrader's: that chapter alone, with the same data for all."""
+    exercises = assignment.exercises[chapter] if chapter else assignment.everything
+    cells = [_intro(assignment, exercises, key), _as("set-up", notebooks.set_up_cell())]
+    if not chapter:
+        cells.append(_as("student", new_code_cell(_STUDENT.format(KEY if key else ""))))
+    for exercise in exercises:
+        cells += _cells(assignment, exercise, key, shared=bool(chapter))
     notebook = notebooks.notebook(cells)
-    if student:
-        notebook.metadata.student = student
+    notebook.metadata.stein = {
+        "format": assignment.format,
+        "code": assignment.code,
+        "title": assignment.title,
+        "due": assignment.due and assignment.due.isoformat(),
+    }
     return notebook
 
 
-def _notebooks(assignment: Assignment, nbgrader_name: str) -> Iterator[tuple[Path, NotebookNode]]:
-    ids = [student.id for student in assignment.roster.students] if assignment.roster else []
-    folders = file_names(ids) or {EVERYONE: ""}
+def _notebooks(
+    assignment: Assignment, name: str, for_nbgrader: bool
+) -> Iterator[tuple[Path, NotebookNode]]:
+    if not for_nbgrader:
+        yield Path("handout", f"{name}.ipynb"), handout(assignment)
+        yield Path("key", "solutions.ipynb"), handout(assignment, key=True)
+        return
     for chapter in assignment.points:
-        name = f"{chapter}.ipynb"
-        yield Path("key", name), handout(assignment, chapter, EVERYONE, key=True)
-        if nbgrader_name:
-            source = nbgrader.source(assignment, handout(assignment, chapter, EVERYONE))
-            yield Path("source", nbgrader_name, name), source
-            continue
-        for student, folder in folders.items():
-            yield Path("handout", folder, name), handout(assignment, chapter, student)
+        source = nbgrader.source(assignment, handout(assignment, chapter=chapter))
+        yield Path("source", name, f"{chapter}.ipynb"), source
+        yield Path("key", f"{chapter}.ipynb"), handout(assignment, key=True, chapter=chapter)
+
+
+def _answers(assignment: Assignment, for_nbgrader: bool) -> Iterator[list[Any]]:
+    """The answers for the key, and for each student who types the id that the roster has."""
+    yield ["student", "problem", "answer", "data"]
+    students = assignment.roster.students if assignment.roster else []
+    for student in [f"({KEY})", *(student.id for student in students)]:
+        for problem in assignment.problems:
+            if for_nbgrader:
+                given = assignment.dealt_to(EVERYONE)[problem.name].sample
+            else:
+                given = homework.draw(assignment.code, problem.name, student)
+            yield [student, problem.name, round(problem.answer(given), 8), given.about]
 
 
 def write(assignment: Assignment, folder: Path, *, for_nbgrader: bool = False) -> None:
     if folder.exists() and any(folder.iterdir()):
         raise ValueError(
             f"{folder} is not empty. Choose a new folder: writing over an assignment would lose "
-            "the key to handouts that students may already have."
+            "the key to a handout that students may already have."
         )
-    name = file_names([folder.resolve().name]).popitem()[1] if for_nbgrader else ""
-    for path, notebook in _notebooks(assignment, name):
+    name = file_names([folder.resolve().name]).popitem()[1]
+    for path, notebook in _notebooks(assignment, name, for_nbgrader):
         tables.write_whole(folder / path, nbformat.writes(notebook))
-    answers = [
-        [student or "(key)", problem, round((ranges[0].low + ranges[0].high) / 2, 8), given.about]
-        for student, problems in assignment.dealt.items()
-        for problem, (given, ranges) in problems.items()
-    ]
-    sheet = tables.to_csv([["student", "problem", "answer", "data"], *answers])
+    sheet = tables.to_csv(list(_answers(assignment, for_nbgrader)))
     tables.write_whole(folder / "key" / "answers.csv", sheet)
     tables.write_whole(folder / RECORD, assignment.record())

@@ -35,7 +35,7 @@ def _answer(exercise: Exercise) -> str:
 
 def _test(assignment: Assignment, exercise: Exercise) -> str:
     if isinstance(exercise, Problem):
-        low, high, _ = assignment.dealt[EVERYONE][exercise.name].ranges[0]
+        low, high = assignment.dealt_to(EVERYONE)[exercise.name].accepted
         return (
             "from course_lib.exercises.questions import read_number\n"
             f"assert {low} <= read_number({exercise.variable}) <= {high}"

@@ -1,44 +1,28 @@
 """Assessment problems, which are not in the book: one module a chapter, each with ``PROBLEMS``.
 
-Each student is given a sample of their own, so the answer is a number that cannot be copied.
+Each student works on a sample of their own, which ``course_lib.homework`` draws.
 """
 
 import importlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
 
-import numpy as np
-
-from course_lib.examples import Season, nba_seasons
+from course_lib.classroom.problems import rounding
+from course_lib.examples.samples import Sample
 from course_lib.exercises import Exercise, Mistake, Verdict
 from course_lib.exercises.questions import Range
 
-
-class Sample(NamedTuple):
-    """Where one student's data come from, and the data: numbers, or lists of them, by name."""
-
-    about: str
-    data: dict[str, Any]
-
-    def cell(self) -> str:
-        lines = [
-            f"{name} = np.array({value})" if isinstance(value, list) else f"{name} = {value}"
-            for name, value in self.data.items()
-        ]
-        return "\n".join(["import numpy as np", "", f"# {self.about}", *lines])
-
-
-def sample(about: str, **data: Any) -> Sample:
-    """Round the data as the student will see them, so that the key works from the same."""
-    return Sample(about, {name: np.round(value, 4).tolist() for name, value in data.items()})
+#: People also mix their habits of rounding, and round quantities that a solution does not name.
+MARGIN = 1.5
 
 
 @dataclass(frozen=True, kw_only=True)
 class Problem(Exercise):
-    """``solution`` is code that works from a sample and assigns the problem's variable."""
+    """``solution`` is code that works from a sample, and whose last line assigns the answer.
 
-    draw: Callable[[np.random.Generator], Sample]
+    Its other lines name what a person would write down, since those are what may be rounded.
+    """
+
     solution: str
     decimals: int
     mistakes: Sequence[Mistake] = ()
@@ -52,31 +36,26 @@ class Problem(Exercise):
     def cell(self, *, solved: bool = False) -> str:
         return self.solution if solved else f"{self.variable} = ...  # a number"
 
+    def answer(self, given: Sample, mistake: Mistake | None = None) -> float:
+        source = mistake.apply(self.solution) if mistake else self.solution
+        return rounding.exact(source, given.data, self.variable)
+
     def ranges(self, given: Sample) -> list[Range]:
-        """The right answer for a sample, then the answer that each known mistake leads to."""
+        """The first range that holds a number gives its verdict.
 
-        def around(source: str, verdict: Verdict) -> Range:
-            namespace: dict[str, Any] = {}
-            exec(f"{given.cell()}\n{source}", namespace)
-            value, slack = float(namespace[self.variable]), 10.0**-self.decimals
-            return Range(value - slack, value + slack, verdict)
-
-        wrong = [
-            (m.apply(self.solution), Verdict("wrong", m.message, m.name)) for m in self.mistakes
-        ]
-        return [around(*case) for case in [(self.solution, Verdict("right")), *wrong]]
+        They are: the right answer; the answer to each known mistake, unless rounding could give
+        it too; all within reach of rounding; and the same reach about each mistake.
+        """
+        right, slack = self.answer(given), 10.0**-self.decimals
+        honest = rounding.rounded(self.solution, given.data, self.variable)
+        reach = slack + MARGIN * max(abs(value - right) for value in honest)
+        cases = [(right, Verdict("right"))]
+        for mistake in self.mistakes:
+            wrong = self.answer(given, mistake)
+            if all(abs(wrong - value) > 2 * slack for value in honest):
+                cases.append((wrong, Verdict("wrong", mistake.message, mistake.name)))
+        return [Range(x - by, x + by, verdict) for by in (slack, reach) for x, verdict in cases]
 
 
 def of_chapter(chapter: str) -> list[Problem]:
     return importlib.import_module(f"{__name__}.{chapter.replace('-', '_')}").PROBLEMS
-
-
-def some_teams(rng: np.random.Generator, k: int) -> tuple[str, Season]:
-    """Pick a real NBA season, and k of its teams."""
-    seasons = nba_seasons()
-    year = int(rng.choice(list(seasons)))
-    s = seasons[year]
-    some = rng.choice(len(s.early), k, replace=False)
-    names = [s.names[i] for i in some]
-    about = f"{k} teams from the NBA season that ended in {year}"
-    return about, Season(names, s.early[some], s.later[some], s.sigma2, s.n, s.n_later[some])

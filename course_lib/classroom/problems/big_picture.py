@@ -1,15 +1,7 @@
 """Assessment problems for "The big picture"."""
 
-import numpy as np
-
-from course_lib.classroom.problems import Problem, Sample, sample, some_teams
+from course_lib.classroom.problems import Problem
 from course_lib.exercises import Mistake
-
-
-def _teams(rng: np.random.Generator) -> Sample:
-    about, s = some_teams(rng, 16)
-    return sample(about, early=s.early, sigma=np.sqrt(s.sigma2))
-
 
 _FIT = """\
 k, V = len(early), sigma**2 / 10
@@ -33,7 +25,6 @@ PROBLEMS = [
         """,
         hint="Solve B = V/(V + A) for A.",
         explanation="The averages vary by V + A. Stein's B says what share of that is V.",
-        draw=_teams,
         solution=_FIT + "your_league_variance = A",
         decimals=3,
         mistakes=[
@@ -54,7 +45,6 @@ PROBLEMS = [
         """,
         hint="A belongs to the league, but V belongs to the team.",
         explanation="The newcomer shares the league's A, but has its own V, and so its own B.",
-        draw=_teams,
         solution=_FIT
         + "own = sigma**2 / 3 / (sigma**2 / 3 + A)\n"
         + "your_newcomer = own * early.mean() + (1 - own) * 120",

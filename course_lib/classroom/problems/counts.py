@@ -1,22 +1,7 @@
 """Assessment problems for "What about 0 for 3?"."""
 
-import numpy as np
-
-from course_lib.classroom.problems import Problem, Sample, sample
-from course_lib.examples.counts import batters
+from course_lib.classroom.problems import Problem
 from course_lib.exercises import Mistake
-
-
-def _batters(rng: np.random.Generator) -> Sample:
-    year = int(rng.integers(2015, 2024))
-    season = batters(year, "home_runs")
-    some = rng.choice(np.flatnonzero(season.x > 0), 12, replace=False)
-    return sample(
-        f"12 batters who hit a home run in {year}",
-        home_runs=season.x[some],
-        at_bats=season.n[some],
-    )
-
 
 _GIVEN = """
     `home_runs` and `at_bats` hold some batters' records. Give their true rates a beta prior
@@ -52,7 +37,6 @@ PROBLEMS = [
         " you expect from him in 600 at-bats.",
         hint="Shrink every batter before you choose one.",
         explanation="Add the imaginary at-bats to each record, and scale up the highest rate.",
-        draw=_batters,
         solution=_PRIOR + "your_best_slugger = 600 * np.max(a / (a + b))",
         decimals=4,
         mistakes=[
@@ -69,7 +53,6 @@ PROBLEMS = [
         " no home run? Allow for not knowing their true rates.",
         hint="Find each batter's chance of 25 failures under his posterior, and add them up.",
         explanation="Each chance is a beta-binomial probability of zero, and expectations add.",
-        draw=_batters,
         solution=_PRIOR
         + "j = np.arange(25)[:, None]\n"
         + "your_quiet_week = np.prod((b + j) / (a + b + j), axis=0).sum()",

@@ -1,39 +1,7 @@
 """Assessment problems for "Shrink toward what?"."""
 
-import numpy as np
-
-from course_lib import datasets
-from course_lib.classroom.problems import Problem, Sample, sample
-from course_lib.examples import nba_seasons
+from course_lib.classroom.problems import Problem
 from course_lib.exercises import Mistake
-
-
-def _teams(rng: np.random.Generator) -> Sample:
-    seasons = nba_seasons()
-    year = int(rng.choice(list(seasons)[1:]))
-    now, before = seasons[year], seasons[year - 1]
-    names = rng.choice(sorted(set(now.names) & set(before.names)), 14, replace=False)
-    return sample(
-        f"14 teams from the NBA season that ended in {year}",
-        early=now.early[[now.names.index(name) for name in names]],
-        previous=before.later[[before.names.index(name) for name in names]],
-        V=now.V,
-    )
-
-
-def _counties(rng: np.random.Generator) -> Sample:
-    table = datasets.columns("radon_minnesota")
-    _, first, county = np.unique(table["county"], return_index=True, return_inverse=True)
-    homes = np.bincount(county)
-    some = rng.choice(len(homes), 12, replace=False)
-    some = some[np.argsort(homes[some], kind="stable")]
-    return sample(
-        "12 counties of Minnesota, in order of homes measured",
-        radon=(np.bincount(county, table["log_radon"]) / homes)[some],
-        homes=homes[some],
-        uranium=table["log_uranium"][first][some],
-    )
-
 
 PROBLEMS = [
     Problem(
@@ -48,7 +16,6 @@ PROBLEMS = [
         """,
         hint="Take S about the line, and count the line's coefficients.",
         explanation="A line has two coefficients, so the constant is k − 4.",
-        draw=_teams,
         solution="""\
 target = np.polyval(np.polyfit(previous, early, 1), previous)
 B = min(1, (len(early) - 4) * V / np.sum((early - target) ** 2))
@@ -82,7 +49,6 @@ your_leader_with_a_past = (B * target + (1 - B) * early)[early.argmax()]""",
         """,
         hint="The line is fitted with weights 1/(V + A).",
         explanation="The same V + A sets each county's weight in the line and its shrinkage.",
-        draw=_counties,
         solution="""\
 V, A = 0.6 / homes, 0.03
 w = 1 / (V + A)

@@ -1,21 +1,7 @@
 """Assessment problems for "What does MCMC add?"."""
 
-import numpy as np
-
-from course_lib.classroom.problems import Problem, Sample, sample, some_teams
+from course_lib.classroom.problems import Problem
 from course_lib.exercises import Mistake
-
-
-def _teams(rng: np.random.Generator) -> Sample:
-    about, s = some_teams(rng, 8)
-    return sample(about, early=s.early, sigma=np.sqrt(s.sigma2))
-
-
-def _sweep(rng: np.random.Generator) -> Sample:
-    about, s = some_teams(rng, 8)
-    z = rng.normal(size=8)
-    return sample(about, early=s.early, sigma=np.sqrt(s.sigma2), z=z, chi2=rng.uniform(3, 9))
-
 
 _GIVEN = """
     `early` holds teams' averages over ten games, and one game's score has standard
@@ -36,7 +22,6 @@ PROBLEMS = [
         " A under a flat prior, with `chi2` as the chi-square draw. What is the new A?",
         hint="The new A is a sum of squares about μ, divided by the chi-square draw.",
         explanation="Each true mean is drawn given μ and A, and then A given the true means and μ.",
-        draw=_sweep,
         solution="""\
 V = sigma**2 / 10
 B = V / (V + 25)
@@ -63,7 +48,6 @@ your_next_spread = np.sum((theta - 100) ** 2) / chi2""",
         " …, 10. What is the posterior mean of the top team's true mean?",
         hint="Weight the estimate for each of the ten values of A by its restricted likelihood.",
         explanation="The prior weights are equal, so the posterior weights are the likelihoods.",
-        draw=_teams,
         solution="""\
 k, V = len(early), sigma**2 / 10
 A = np.arange(1, 11) ** 2

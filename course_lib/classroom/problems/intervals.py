@@ -1,15 +1,7 @@
 """Assessment problems for "How sure are we?"."""
 
-import numpy as np
-
-from course_lib.classroom.problems import Problem, Sample, sample, some_teams
+from course_lib.classroom.problems import Problem
 from course_lib.exercises import Mistake
-
-
-def _teams(rng: np.random.Generator) -> Sample:
-    about, s = some_teams(rng, 12)
-    return sample(about, early=s.early, sigma=np.sqrt(s.sigma2))
-
 
 _FIT = """\
 k, V = len(early), sigma**2 / 10
@@ -42,7 +34,6 @@ PROBLEMS = [
         " going 1.96 sd each way?",
         hint="Centre the interval on the shrunk estimate.",
         explanation="The leader is far from the mean, so the term for B is at its largest.",
-        draw=_teams,
         solution=_FIT + "your_leaders_floor = early.max() - B * gap - 1.96 * np.sqrt(variance)",
         decimals=3,
         mistakes=[
@@ -59,7 +50,6 @@ PROBLEMS = [
         " over its next five games?",
         hint="Those five games will have luck of their own.",
         explanation="Add the five games' own sampling variance before taking the root.",
-        draw=_teams,
         solution=_FIT + "your_next_five = np.sqrt(variance + sigma**2 / 5)",
         decimals=4,
         mistakes=[

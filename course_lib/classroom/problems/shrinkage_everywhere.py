@@ -1,27 +1,7 @@
 """Assessment problems for "Where else is this hiding?"."""
 
-import numpy as np
-
-from course_lib.classroom.problems import Problem, Sample, sample
-from course_lib.examples.rows import MARGIN_SEASONS, margins, regulars
+from course_lib.classroom.problems import Problem
 from course_lib.exercises import Mistake
-
-
-def _games(rng: np.random.Generator) -> Sample:
-    season = int(rng.choice(MARGIN_SEASONS))
-    teams, X, z = margins(season)
-    some = rng.choice(len(teams), 5, replace=False)
-    among = abs(X[:, some]).sum(1) == 2
-    X = X[among][:, some]
-    about = f"Games among {', '.join(teams[some])} (0 to 4) in the season that ended in {season}"
-    return sample(about, home=X.argmax(1), away=X.argmin(1), margin=z[among])
-
-
-def _batters(rng: np.random.Generator) -> Sample:
-    rows = rng.choice(regulars(), 15, replace=False)
-    about = "Home runs per 100 at-bats for 15 batters, in 2017, 2018 and 2019"
-    return sample(about, first=rows[:, 7], second=rows[:, 8], third=rows[:, 9])
-
 
 PROBLEMS = [
     Problem(
@@ -37,7 +17,6 @@ PROBLEMS = [
         """,
         hint="Take the home advantage off each margin, and build a column for each team.",
         explanation="The penalty is the ratio of the two variances, added to the diagonal of X'X.",
-        draw=_games,
         solution="""\
 X = np.eye(5)[home] - np.eye(5)[away]
 penalty = 13**2 / 5**2
@@ -67,7 +46,6 @@ your_best_rating = ratings.max()""",
         hint="Each entry is an average of products. Off the diagonal, the target is zero.",
         explanation="B is the entries' mean sampling variance over their mean squared distance "
         "from the target.",
-        draw=_batters,
         solution="""\
 x = np.column_stack([first, second, third])
 x = x - x.mean(axis=0)

@@ -1,15 +1,7 @@
 """Assessment problems for "Stein's paradox"."""
 
-import numpy as np
-
-from course_lib.classroom.problems import Problem, Sample, sample, some_teams
+from course_lib.classroom.problems import Problem
 from course_lib.exercises import Mistake
-
-
-def early_and_later(rng: np.random.Generator) -> Sample:
-    about, s = some_teams(rng, 14)
-    return sample(about, early=s.early, later=s.later, se=np.sqrt(s.V))
-
 
 SE_FOR_V = Mistake(
     "standard error for variance", "se**2", "se", "You used the standard error for V."
@@ -27,7 +19,6 @@ PROBLEMS = [
         """,
         hint="Find V, then S, then B.",
         explanation="The mean is estimated, so the constant is k − 3, and V is the square of `se`.",
-        draw=early_and_later,
         solution="""
             k = len(early)
             S = np.sum((early - early.mean()) ** 2)
@@ -61,7 +52,6 @@ PROBLEMS = [
         """,
         hint="The target was fixed in advance.",
         explanation="S is measured about 100, and with no mean estimated the constant is k − 2.",
-        draw=early_and_later,
         solution="""
             k = len(early)
             S = np.sum((early - 100) ** 2)

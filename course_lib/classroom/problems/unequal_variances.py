@@ -1,22 +1,7 @@
 """Assessment problems for "Unequal variances"."""
 
-import numpy as np
-
-from course_lib.classroom.problems import Problem, Sample, sample
-from course_lib.datasets import columns
+from course_lib.classroom.problems import Problem
 from course_lib.exercises import Mistake
-
-
-def _batters(rng: np.random.Generator) -> Sample:
-    table = columns("mlb_batting_2015_2024")
-    year = rng.choice(np.unique(table["season"]))
-    rows = np.flatnonzero(
-        (table["season"] == year) & (table["pitcher"] == 0) & (table["at_bats"] >= 20)
-    )
-    some = rng.choice(rows, 15, replace=False)
-    about = f"15 major-league batters in {year}"
-    return sample(about, hits=table["hits"][some], at_bats=table["at_bats"][some])
-
 
 _START = """\
 y, p = hits / at_bats, hits.sum() / at_bats.sum()
@@ -51,7 +36,6 @@ PROBLEMS = [
         " at-bats (the first, if there is a tie)?",
         hint="The target is a weighted mean.",
         explanation="Weights of 1/(V + A) give the target, and he has the largest B of all.",
-        draw=_batters,
         solution=_START
         + "w = 1 / (V + 0.0006)\n"
         + "mu = np.average(y, weights=w)\n"
@@ -70,7 +54,6 @@ PROBLEMS = [
         prompt=_GIVEN + "    Compute $Q(A)$, from the moment equation, at $A = 0.0004$.",
         hint="The mean inside Q uses the same weights as Q does.",
         explanation="If Q exceeds k − 1, the moment estimate of A is larger than this one.",
-        draw=_batters,
         solution=_START
         + "w = 1 / (V + 0.0004)\n"
         + "your_q = np.sum(w * (y - np.average(y, weights=w)) ** 2)",

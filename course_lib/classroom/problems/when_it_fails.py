@@ -1,24 +1,7 @@
 """Assessment problems for "Whom does shrinking hurt?"."""
 
-import numpy as np
-
-from course_lib.classroom.problems import Problem, Sample, sample
-from course_lib.examples.next_season import YEARS, regulars
+from course_lib.classroom.problems import Problem
 from course_lib.exercises import Mistake
-
-
-def _regulars(rng: np.random.Generator) -> Sample:
-    year = int(rng.choice(YEARS))
-    s = regulars(year)
-    some = rng.choice(len(s.y), 12, replace=False)
-    return sample(
-        f"12 batters with at least 300 at-bats in {year}",
-        y=s.y[some],
-        se=np.sqrt(s.V[some]),
-        mu=round(s.fit.prior_mean[0], 1),
-        A=round(s.fit.prior_variance),
-    )
-
 
 _GIVEN = """
     `y` holds batting averages in points, and `se` their standard errors. Take the league's
@@ -45,7 +28,6 @@ PROBLEMS = [
         " What is the total distance that the 12 are moved, in points, ignoring direction?",
         hint="Each move is the smaller of two distances.",
         explanation="A batter moves by B times his distance from the mean, or by his limit.",
-        draw=_regulars,
         solution=_B + "your_limited_moves = np.minimum(B * abs(y - mu), 0.5 * se).sum()",
         decimals=3,
         mistakes=[
@@ -67,7 +49,6 @@ PROBLEMS = [
         r" $(\theta_i - \mu)^2$ over these 12 batters? Use no limit.",
         hint="The expected square of anything is its squared mean plus its variance.",
         explanation="Add each posterior variance to the squared distance of the shrunk estimate.",
-        draw=_regulars,
         solution=_B + "your_true_spread = np.mean(((1 - B) * (y - mu)) ** 2 + (1 - B) * se**2)",
         decimals=2,
         mistakes=[

@@ -1,7 +1,7 @@
 """Assessment problems for "Why it works"."""
 
 from course_lib.classroom.problems import Problem
-from course_lib.classroom.problems.steins_paradox import SE_FOR_V, early_and_later
+from course_lib.classroom.problems.steins_paradox import SE_FOR_V
 from course_lib.exercises import Mistake
 
 PROBLEMS = [
@@ -17,7 +17,6 @@ PROBLEMS = [
         """,
         hint="Measure S about the target.",
         explanation="It is kV less the estimated saving, (k − 2)²V²/S.",
-        draw=early_and_later,
         solution="""
             k, V = len(early), se**2
             S = np.sum((early - 100) ** 2)
@@ -42,7 +41,6 @@ PROBLEMS = [
         """,
         hint="Risk is variance plus squared bias, and the bias is measured from the target.",
         explanation="At the best B the risk is (1 − B)kV, with B = kV/(kV + ‖θ − 100‖²).",
-        draw=early_and_later,
         solution="""
             noise, signal = len(later) * se**2, np.sum((later - 100) ** 2)
             B = noise / (noise + signal)

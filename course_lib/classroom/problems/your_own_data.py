@@ -1,31 +1,7 @@
 """Assessment problems for "How do I use it tomorrow?"."""
 
-import numpy as np
-
-from course_lib import datasets
-from course_lib.classroom.problems import Problem, Sample, sample
+from course_lib.classroom.problems import Problem
 from course_lib.exercises import Mistake
-
-
-def _homes(rng: np.random.Generator) -> Sample:
-    homes = datasets.columns("radon_minnesota")
-    names, n = np.unique(homes["county"], return_counts=True)
-    chosen, sizes = rng.choice(names[n >= 6], 4, replace=False), [3, 4, 5, 6]
-    z = [
-        rng.choice(homes["log_radon"][homes["county"] == name], size, replace=False)
-        for name, size in zip(chosen, sizes, strict=True)
-    ]
-    about = "Log radon readings from 18 homes in four Minnesota counties"
-    return sample(about, z=np.concatenate(z), county=np.repeat(np.arange(4), sizes))
-
-
-def _limits(rng: np.random.Generator) -> Sample:
-    table = datasets.columns("us_county_cancer")
-    low, high = table["lcl95_male"], table["ucl95_male"]
-    some = rng.choice(np.flatnonzero(high > 1.3 * low), 6, replace=False)
-    about = "Men's cancer death rates in six small US counties"
-    return sample(about, rate=table["rate_male"][some], low=low[some], high=high[some])
-
 
 PROBLEMS = [
     Problem(
@@ -39,7 +15,6 @@ PROBLEMS = [
         """,
         hint="Measure each home from its own county's average.",
         explanation="Divide the squares by N − k, and then by the county's number of homes.",
-        draw=_homes,
         solution="""\
 n = np.bincount(county)
 y = np.bincount(county, z) / n
@@ -68,7 +43,6 @@ your_smallest_countys_noise = sigma2 / n[0]""",
         """,
         hint="Take logarithms of the limits before you find their width.",
         explanation="Find V and B on the log scale, shrink there, and exponentiate last.",
-        draw=_limits,
         solution="""\
 i = rate.argmax()
 V = (np.log(high[i] / low[i]) / (2 * 1.96)) ** 2
