@@ -14,23 +14,27 @@ INSTALLED = {
     "anywidget": "0.9.21",
     "beautifulsoup4": "4.13.5",
     "click": "8.5.0",
+    "filelock": "4.2.4",
     "ipykernel": "6.17.1",
     "ipython": "7.34.0",
     "ipywidgets": "7.7.1",
     "jinja2": "3.1.6",
     "jupyter-client": "7.4.9",
     "jupyterlab-widgets": "3.0.17",
+    "markdown-it-py": "4.2.0",
     "matplotlib": "3.10.0",
+    "mdit-py-plugins": "0.6.1",
     "nbclient": "0.10.4",
     "nbformat": "5.11.1",
     "numpy": "2.1.3",
     "pandas": "2.2.3",
+    "psutil": "5.9.5",
     "pyyaml": "6.0.3",
     "scipy": "1.16.3",
     "tqdm": "4.67.3",
     "traitlets": "5.7.1",
 }
-ABSENT = {"jupyterlab", "pybtex", "python-calamine"}
+ABSENT = {"jupyterlab", "math-core", "pybtex", "python-calamine"}
 #: All the styles in @jupyter-widgets/controls 4.0.0-alpha.3, which its widget manager bundles.
 STYLES = {
     f"{name}StyleModel" for name in ("Button", "Description", "Progress", "Slider", "ToggleButtons")
