@@ -1,6 +1,7 @@
 """Mark one file: decide what to run and ask, then judge the replies with the key's checks."""
 
 import re
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from course_lib.classroom import book, running
@@ -12,85 +13,92 @@ from course_lib.exercises.base import BLANK
 from course_lib.exercises.code import Cases
 from course_lib.exercises.questions import judge_number
 
+_variables: dict[str, str] = {}
+
 
 class Mark(NamedTuple):
-    """A verdict, or None for a written answer that a person must read, and the student's work."""
+    """A verdict, and the student's work. ``review`` marks a time-out, for a person to look at."""
 
-    verdict: Verdict | None
+    verdict: Verdict
     work: str = ""
+    review: bool = False
 
     @property
     def attempted(self) -> bool:
-        return self.verdict is None or self.verdict.status != "blank"
+        return self.verdict.status != "blank"
+
+
+def _variable(exercise: Exercise) -> str:
+    """Remembered, since finding a function's name means parsing its solution."""
+    if exercise.name not in _variables:
+        _variables[exercise.name] = exercise.variable
+    return _variables[exercise.name]
+
+
+@cache
+def _figures() -> set[str]:
+    """The book's cells that draw figures, which are slow and decide nothing."""
+    cells = (cell.source for chapter in book.chapters().values() for cell in chapter.cells)
+    return {source for source in cells if re.search(r"figures\.\w+\(", source)}
 
 
 class Paper:
-    """One student's file, and the assigned exercises that it holds."""
+    """One student's file, and the assigned exercises in it that a program marks."""
 
     def __init__(self, assignment: Assignment, student: str, submission: Submission) -> None:
         self.assignment, self.student, self.submission = assignment, student, submission
-        self.work = {e.name: work for e in assignment.everything if (work := self._find(e))}
-        self.exercises = [e for e in assignment.everything if e.name in self.work]
+        #: The id whose data the problems are judged on.
+        self.dealt_as = submission.stamp if assignment.format >= 3 else student
+        # Answers are found by content, in case their metadata is gone.
+        cells: dict[str, list[str]] = {}
+        for cell in submission.code:
+            for name in running.defined(cell):
+                cells.setdefault(name, []).append(cell)
+        automatic = [e for e in assignment.everything if not isinstance(e, Written)]
+        self.exercises = [e for e in automatic if _variable(e) in cells]
+        self.work = {e.name: cells[_variable(e)] for e in self.exercises}
 
-    def _find(self, exercise: Exercise) -> list[str]:
-        """The cells that hold an exercise, found by content in case their metadata is gone."""
-        if not isinstance(exercise, Written):
-            return [
-                cell for cell in self.submission.code if running.defines(cell, exercise.variable)
-            ]
-        # An answer may run on into cells added below it, up to the next exercise or fold.
-        found, inside = [cell for cell in self.submission.code if exercise.marker in cell], False
-        for text, tag in self.submission.text:
-            carries_on = inside and not text.startswith(("### Exercise", "<details>"))
-            if inside := tag == exercise.name or exercise.marker in text or carries_on:
-                found.append(text)
-        return found
+    @cached_property
+    def _edited(self) -> dict[str, list[str]]:
+        return {
+            e.name: [cell for cell in self.work[e.name] if not e.is_untouched(cell)]
+            for e in self.exercises
+        }
 
     def _trials(self, exercise: Code) -> Cases:
         return exercise.trials(self.assignment.rng("inputs", self.student, exercise.name))
 
-    def run(self, limits: running.Limits) -> dict[str, running.Reply]:
-        """The slow part, which is safe to do in a thread."""
+    def job(self, limits: running.Limits) -> running.Job:
         questions = {
-            e.variable: list(self._trials(e).values()) if isinstance(e, Code) else None
+            _variable(e): list(self._trials(e).values()) if isinstance(e, Code) else None
             for e in self.exercises
-            if not isinstance(e, Written) and self._edited(e)
-        }
-        # The book's figures are slow and decide nothing.
-        figures = {
-            cell.source
-            for chapter in book.chapters().values()
-            for cell in chapter.cells
-            if re.search(r"figures\.\w+\(", cell.source)
+            if self._edited[e.name]
         }
         starters = {
-            cell for e in self.exercises for cell in self.work[e.name] if e.is_untouched(cell)
+            cell
+            for name, own in self.work.items()
+            for cell in own
+            if cell not in self._edited[name]
         }
-        cells = [cell for cell in self.submission.code if cell.strip() and cell not in figures]
+        cells = [cell for cell in self.submission.code if cell.strip() and cell not in _figures()]
         # Untouched starters go first, so that a spare copy cannot overwrite an answer.
         cells.sort(key=lambda cell: cell not in starters)
-        return running.run(cells, questions, limits)
-
-    def _edited(self, exercise: Exercise) -> list[str]:
-        return [cell for cell in self.work[exercise.name] if not exercise.is_untouched(cell)]
+        return running.Job(cells, questions, limits)
 
     def marks(self, replies: dict[str, running.Reply]) -> dict[str, Mark]:
-        return {e.name: self._mark(e, replies.get(e.variable)) for e in self.exercises}
+        return {e.name: self._mark(e, replies.get(_variable(e))) for e in self.exercises}
 
     def _mark(self, exercise: Exercise, reply: running.Reply | None) -> Mark:
-        edited = self._edited(exercise)
-        if isinstance(exercise, Written):
-            text = "\n\n".join(edited)
-            for boilerplate in (exercise.marker, Written.PLACEHOLDER, "YOUR ANSWER HERE"):
-                text = text.replace(boilerplate, "")
-            return Mark(None, text.strip()[:20_000]) if text.strip() else Mark(BLANK)
         if reply is None:
             return Mark(BLANK)
         try:
             verdict = self._judge(exercise, reply)
         except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
             verdict = Verdict("error", "The answer could not be read back from the notebook.")
-        return Mark(verdict, edited[-1][:20_000])
+        work = self._edited[exercise.name][-1][:20_000]
+        if "review" in reply and verdict.status != "right":
+            return Mark(Verdict("error", str(reply["review"])), work, review=True)
+        return Mark(verdict, work)
 
     def _judge(self, exercise: Exercise, reply: dict[str, Any]) -> Verdict:
         if "error" in reply:
@@ -101,6 +109,6 @@ class Paper:
             trials, cases_only = self._trials(exercise), self.assignment.format == 1
             return exercise.judge(trials, reply["outcomes"], cases_only=cases_only)
         if isinstance(exercise, Problem):
-            ranges = self.assignment.dealt_to(self.student)[exercise.name].ranges
+            ranges = self.assignment.dealt_to(self.dealt_as)[exercise.name].ranges
             return judge_number(reply["answer"], ranges)
         return exercise.check(reply["answer"])

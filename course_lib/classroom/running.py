@@ -1,5 +1,6 @@
-"""Run one submission in a kernel of its own, and bring back what its answers are and do."""
+"""Run each submission in a process of its own, and bring back what its answers are and do."""
 
+import contextlib
 import json
 import os
 import pickle
@@ -7,159 +8,117 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import threading
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from nbclient import NotebookClient
-from nbclient.exceptions import CellTimeoutError, DeadKernelError
-from nbformat.v4 import new_code_cell, new_notebook
+from course_lib.classroom.family import BADGE, Family
 
-from course_lib.classroom.in_kernel import QUESTION, REPLY
-
-#: ``{"outcomes": [...]}``, ``{"answer": text}``, ``{"error": text}`` or ``{"missing": True}``
+#: ``{"outcomes": [...]}``, ``{"answer": text}``, ``{"error": text}`` or ``{"missing": True}``,
+#: and also ``"review": text`` if something that the answer needs ran out of time.
 Reply = dict[str, Any]
-_HELPER = "__import__('course_lib.classroom.in_kernel', fromlist=['_'])"
-#: A whole notebook may take this many times the limit for one cell.
-_CELLS_WORTH = 20
+#: Windows cannot fork, and macOS's own libraries do not survive it.
+START_METHOD = "spawn" if sys.platform in ("win32", "darwin") else "fork"
+_KEEPER = "import sys; from course_lib.classroom.keeper import main; main(*sys.argv[1:])"
+_DEFINITION = re.compile(r"^[ \t]*(?:def (\w+)|(\w+(?:, *\w+)*) *(?::.*)?=(?!=))", re.M)
 
 
 class Limits(NamedTuple):
-    seconds: int = 10
+    seconds: int = 60  #: of CPU time, for one answer's trials or one statement that it needs
     megabytes: int = 2048
 
 
-class _Stopped(Exception):
-    """The kernel can no longer be used."""
+class Job(NamedTuple):
+    cells: list[str]
+    #: The variables to report, each with the arguments to call it on, or None.
+    questions: dict[str, Any]
+    limits: Limits
 
 
-class _Kernel(NotebookClient):
-    folder: Path
-
-    def output(self, *args: Any, **kwargs: Any) -> None:
-        """What a submission prints or displays counts for nothing, so none of it is kept."""
-
-    def run(self, source: str) -> Reply:
-        reply = self.folder / REPLY
-        reply.unlink(missing_ok=True)
-        self.nb.cells[:] = [new_code_cell(source)]
-        try:
-            self.execute_cell(self.nb.cells[0], 0)
-        except CellTimeoutError:
-            raise _Stopped(f"It was still running after {self.timeout} seconds.") from None
-        except DeadKernelError:
-            raise _Stopped("It made Python exit or crash.") from None
-        try:
-            with reply.open(encoding="utf-8") as file:
-                return dict(json.loads(file.read(20_000_000)))
-        except (OSError, ValueError, TypeError):
-            return {}
+@lru_cache(4096)
+def defined(source: str) -> frozenset[str]:
+    """The names to which a cell gives a value. It may not even parse, so this goes by its text."""
+    source = re.sub(r"^%time +", "", source, flags=re.M)
+    found = (function or names for function, names in _DEFINITION.findall(source))
+    return frozenset(name.strip() for names in found for name in names.split(","))
 
 
-@contextmanager
-def _kernel(limits: Limits) -> Iterator[_Kernel]:
-    with tempfile.TemporaryDirectory(prefix="stein-", ignore_cleanup_errors=True) as scratch:
-        folder = Path(scratch, "work")
-        folder.mkdir()
-        env = dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], str(folder))
+def home(folder: str) -> dict[str, str]:
+    return dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], folder)
+
+
+class _Keeper:
+    """The grader's end of a keeper process, which runs one job at a time."""
+
+    def __init__(self) -> None:
+        self.scratch = tempfile.TemporaryDirectory(prefix="stein-", ignore_cleanup_errors=True)
+        folder = self.scratch.name
+        paths = [str(Path(__file__).parents[2]), *sys.path]
+        paths[1:] = [path for path in paths[1:] if path not in ("", os.getcwd())]
+        env = home(folder) | {BADGE: folder, "MPLCONFIGDIR": folder, "MPLBACKEND": "agg"}
         env |= {"PATH": os.defpath, "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
-        env |= {"PYTHONPATH": os.pathsep.join(p for p in sys.path if p not in ("", os.getcwd()))}
-        env |= {"OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
-        manager = AsyncKernelManager(
-            kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),  # this Python, and no other
-            connection_file=str(Path(scratch, "kernel.json")),
-            transport="ipc" if os.name == "posix" else "tcp",
+        env |= {"PYTHONPATH": os.pathsep.join([*paths[1:], paths[0]]), "PYTHONHASHSEED": "0"}
+        for name in ("OPENBLAS_NUM", "OMP_NUM", "MKL_NUM", "VECLIB_MAXIMUM"):
+            env[f"{name}_THREADS"] = "1"
+        self.log = tempfile.TemporaryFile()  # noqa: SIM115
+        self.process: Any = subprocess.Popen(
+            [sys.executable, "-P", "-Xutf8", "-c", _KEEPER, str(os.getpid()), START_METHOD],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self.log,
+            cwd=folder,
+            env=env,
+            start_new_session=True,  # so that it outlives the grader long enough to clear up
         )
-        kernel = _Kernel(new_notebook(), manager, allow_errors=True, shutdown_kernel="immediate")
-        kernel.folder = folder
-        kernel.extra_arguments = [
-            "--IPKernelApp.capture_fd_output=False",
-            "--InteractiveShell.xmode=Minimal",
-        ]
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with kernel.setup_kernel(cwd=folder, env=env, cleanup_kc=True, **quiet):
-            if fault := kernel.run(f"{_HELPER}.prepare(get_ipython(), {limits.megabytes})"):
-                raise OSError(f"A kernel for grading could not be set up: {fault}")
-            kernel.timeout = limits.seconds
-            yield kernel
+        self.family = Family(self.process.pid, folder)
+
+    def run(self, job: Job) -> dict[str, Reply]:
+        """Raises EOFError if something ended the keeper, and OSError if it failed by itself."""
+        with contextlib.suppress(OSError, ValueError):
+            self.process.stdin.write(pickle.dumps(job))
+            self.process.stdin.flush()
+            return json.loads(self.process.stdout.readline())
+        self.log.seek(0)
+        if "Traceback" in (said := self.log.read().decode(errors="replace")):
+            raise OSError(f"Python could not be set up for grading. {said.splitlines()[-1]}")
+        raise EOFError
+
+    def close(self) -> None:
+        self.family.end()
+        self.process.wait()
+        for pipe in (self.process.stdin, self.process.stdout, self.log):
+            with contextlib.suppress(OSError):
+                pipe.close()
+        self.scratch.cleanup()
 
 
-def defines(source: str, variable: str) -> bool:
-    """Whether a cell gives this name a value. It may not even parse, so this goes by its text."""
-    return bool(
-        re.search(
-            rf"^[ \t]*(?:def {variable}\b|(?:\w+, *)*{variable}(?:, *\w+)* *(?::.*)?=(?!=))",
-            source,
-            re.M,
-        )
-    )
+class Runner:
+    """Runs jobs from any number of threads, with a keeper for each. Closing it ends them all."""
 
+    def __init__(self) -> None:
+        self._keepers: dict[int, _Keeper] = {}
+        self._lock, self._closed = threading.Lock(), False
 
-def run(cells: Sequence[str], questions: Mapping[str, Any], limits: Limits) -> dict[str, Reply]:
-    """Run the cells, then ask about each variable, calling it on its arguments if it has any.
-
-    When a step hangs or kills the kernel, a new kernel carries on without that step.
-    """
-    replies: dict[str, Reply] = {}
-    errors: dict[int, str] = {}
-    fatal: set[int] = set()
-    deadline = time.monotonic() + _CELLS_WORTH * limits.seconds
-
-    def check_time() -> None:
-        if time.monotonic() > deadline:
-            raise TimeoutError
-
-    def run_cell(kernel: _Kernel, i: int) -> None:
-        check_time()
+    def run(self, job: Job) -> dict[str, Reply]:
+        if not job.questions:
+            return {}
+        thread = threading.get_ident()
+        with self._lock:
+            if self._closed:
+                raise InterruptedError
+            keeper = self._keepers[thread] = self._keepers.get(thread) or _Keeper()
         try:
-            errors[i] = str(kernel.run(cells[i]).get("error", ""))
-        except _Stopped as why:
-            errors[i] = str(why)
-            fatal.add(i)
-            raise
+            return keeper.run(job)
+        except EOFError:
+            with self._lock:
+                if self._keepers.pop(thread, None):
+                    keeper.close()
+            why = "The process that was running this notebook ended. Grade again."
+            return {variable: {"error": why, "review": why} for variable in job.questions}
 
-    def ask(kernel: _Kernel, variable: str) -> Reply:
-        (kernel.folder / QUESTION).write_bytes(pickle.dumps(questions[variable]))
-        try:
-            return kernel.run(f"{_HELPER}.report(globals(), {variable!r})")
-        except _Stopped as why:
-            replies[variable] = {"error": str(why)}
-            raise
-
-    def own_cells(variable: str) -> list[int]:
-        return [i for i, source in enumerate(cells) if defines(source, variable)]
-
-    while pending := [variable for variable in questions if variable not in replies]:
-        try:
-            with _kernel(limits) as kernel:
-                for i in sorted(set(range(len(cells))) - fatal):
-                    run_cell(kernel, i)
-                for variable in pending:
-                    check_time()
-                    reply = ask(kernel, variable)
-                    # A cell that was moved above one that it needs gets a second try.
-                    for i in own_cells(variable)[-1:]:
-                        if _is_empty(reply) and errors[i].startswith("NameError"):
-                            run_cell(kernel, i)
-                            reply = ask(kernel, variable)
-                        if _is_empty(reply) and errors[i]:
-                            reply = {"error": f"Its cell did not run. {errors[i]}"}
-                    replies[variable] = reply
-        except _Stopped:
-            continue
-        except TimeoutError:
-            late = {"error": "The notebook as a whole ran out of time before this was reached."}
-            return dict.fromkeys(pending, late) | replies
-    return replies
-
-
-def _is_empty(reply: Reply) -> bool:
-    return bool(
-        reply.get("missing")
-        or reply.get("answer") == ""
-        or reply.get("outcomes", [0])[0] == {"blank": True}
-    )
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            while self._keepers:
+                self._keepers.popitem()[1].close()
