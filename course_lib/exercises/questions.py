@@ -178,7 +178,12 @@ class Choice(Exercise):
 
 @dataclass(frozen=True, kw_only=True)
 class Written(Exercise):
-    """A derivation or an argument. No program judges it: a person compares it with the solution."""
+    """A derivation or an argument. No program judges it: a person compares it with the solution.
+
+    ``rubric`` gives the points for each thing that a marker looks for. They add up to ``level``.
+    """
+
+    rubric: Mapping[str, float]
 
     PLACEHOLDER = "*Double-click here, and write in place of this line.*"
 

@@ -661,6 +661,11 @@ EXERCISES: list[Exercise] = [
             move. The later averages do spread less when $W < V$, but only because they hold less
             luck.
         """,
+        rubric={
+            "Finds the covariance $A$, and so the slope $A/(V + A) = 1 - B$ of later on early.": 1,
+            "Finds the slope $A/(W + A)$ of early on later.": 0.5,
+            "Says no: regression runs both ways in time, and the true means do not move.": 0.5,
+        },
     ),
     Code(
         name="share-of-hindsight",

@@ -533,5 +533,11 @@ EXERCISES: list[Exercise] = [
             all the errors smaller, but $B$ stays near $1/h$, and the same share of cities falls
             outside the funnel.
         """,
+        rubric={
+            r"Finds the variance $h\mu(1 - \mu)/n$, from $n/h$ independent results.": 1,
+            "Equates it to the model's variance $V + A$, written with $M$ or $B$.": 0.5,
+            "Solves for $B = (n - h)/(h(n - 1))$, or about $1/h$.": 1,
+            "Says that testing more does not help: $B$ stays near $1/h$, and should be 1.": 0.5,
+        },
     ),
 ]

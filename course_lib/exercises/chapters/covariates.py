@@ -285,6 +285,11 @@ EXERCISES: list[Exercise] = [
             share in your sample is flattered by the fitting: pure noise explains $1/(k - r)$ on
             average, and so looks almost worth having.
         """,
+        rubric={
+            r"Says that $B$ becomes $B/(1 - \rho^2)$, and that $r$ rises by one.": 1,
+            r"Compares the two errors, and reaches $\rho^2 > 1/(k - r - 2)$.": 1,
+            "Takes $r = 1$, for $1/10$ with 13 groups and $1/82$ with 85.": 1,
+        },
     ),
     Code(
         name="an-unmeasured-county",

@@ -350,6 +350,12 @@ EXERCISES: list[Exercise] = [
             This falls as $B$ rises to 1. So at $A = 0$ Stein's rule beats the exact posterior mean
             on every data set, and not only on average.
         """,
+        rubric={
+            "Argues that cutting off the top puts the mean below $(k-3)V/S$.": 1,
+            r"Notes that it is also below 1, and so below the capped $\hat B$.": 0.5,
+            "Shows that at $A = 0$ the error falls as $B$ rises to 1, through $(1-B)^2 S$.": 1,
+            "Concludes that Stein's rule has the smaller error.": 0.5,
+        },
     ),
     Code(
         name="draw-a-sigma",

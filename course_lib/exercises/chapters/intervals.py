@@ -567,6 +567,13 @@ EXERCISES: list[Exercise] = [
             This is just what the interval allows for, so coverage is exactly 95%. What is a bias
             for one team becomes variance across the league.
         """,
+        rubric={
+            r"For a fixed $\theta$, "
+            r"finds a normal error, mean $-B\theta$, variance $(1-B)^2 V$.": 0.5,
+            "Says that coverage is above 95% near zero, and falls away far from it.": 0.5,
+            r"For a drawn $\theta$, finds a normal error with mean 0 and variance $(1-B)V$.": 0.5,
+            "Says that coverage is then exactly 95%.": 0.5,
+        },
     ),
     Code(
         name="coverage-of-one-team",

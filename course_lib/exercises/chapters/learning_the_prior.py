@@ -123,6 +123,12 @@ EXERCISES: list[Exercise] = [
             prior the slope is $1 - B$, and we recover the posterior variance $(1 - B)V$. Where a
             rule is flat, it is claiming to be certain.
         """,
+        rubric={
+            "Differentiates the posterior mean correctly, under the integral or otherwise.": 1,
+            r"Reduces the slope to $\operatorname{Var}(\theta \mid y)/V$.": 1,
+            "Says that they never change places, since a variance is never negative.": 0.5,
+            "For a normal prior, links the slope $1 - B$ to the variance $(1 - B)V$.": 0.5,
+        },
     ),
     Code(
         name="mean-under-atoms",

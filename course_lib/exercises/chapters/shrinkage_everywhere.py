@@ -551,6 +551,11 @@ EXERCISES: list[Exercise] = [
             three eigenvalues of $C$ are zero. But no eigenvalue of $C$ is negative, so every
             shrunk one is at least $Bm$. If $B$ and $m$ are positive, the matrix has an inverse.
         """,
+        rubric={
+            r"Multiplies by $q$, and finds the eigenvalue $Bm + (1 - B)\,c$.": 1,
+            "Says that 8 rows span too few directions, so $C$ has zero eigenvalues.": 0.5,
+            "Says that every shrunk eigenvalue is at least $Bm > 0$, so there is an inverse.": 0.5,
+        },
     ),
     Choice(
         name="metres-or-kilometres",

@@ -409,6 +409,12 @@ EXERCISES: list[Exercise] = [
             enough. With many means, $\theta^2$ is replaced by the mean of the $\theta_i^2$, and
             the data can estimate that well enough. That is Stein's insight.
         """,
+        rubric={
+            r"Finds the risk $(1-B)^2 V + B^2\theta^2$.": 0.75,
+            r"Finds that it is least at $B = V/(V + \theta^2)$.": 0.5,
+            r"Says that this needs the unknown $\theta$: "
+            r"a fixed $B > 0$ loses when it is large.": 0.75,
+        },
     ),
     Code(
         name="simulate-the-risk",

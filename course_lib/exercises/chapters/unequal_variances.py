@@ -194,6 +194,12 @@ EXERCISES: list[Exercise] = [
             This is at most $k - 1$ when $A \ge s^2$. So there is at most one root, and it lies
             between 0 and $s^2$. The true means cannot account for more spread than we see.
         """,
+        rubric={
+            "Shows that the sum falls as $A$ grows, with the mean held fixed.": 0.5,
+            "Deals with the moving mean: the weighted mean makes the sum least.": 0.5,
+            r"Bounds $Q(A)$ by $(k-1)s^2/A$, which is at most $k - 1$ once $A \ge s^2$.": 0.5,
+            "Concludes that any root lies between 0 and $s^2$.": 0.5,
+        },
     ),
     Code(
         name="trap-the-root",

@@ -615,5 +615,11 @@ EXERCISES: list[Exercise] = [
             meets the first demand and the posterior mean the second; a limit meets neither, but
             stays fairly near both.
         """,
+        rubric={
+            r"Conditions on $\theta$ to get $\mathrm{E}[T\theta] = \mathrm{E}[\theta^2]$.": 1,
+            r"Conditions on $T$ to get $\mathrm{E}[T\theta] = \mathrm{E}[T^2]$.": 1,
+            r"Deduces $\mathrm{E}[(T - \theta)^2] = 0$, "
+            r"so that $T = \theta$ with probability 1.": 1,
+        },
     ),
 ]

@@ -245,6 +245,11 @@ EXERCISES: list[Exercise] = [
             minimised is no longer its risk estimate. When $y_i$ grows, $S$ grows and $B$ falls,
             which takes $2B$ off the sum of the slopes. Allowing for that turns $k$ into $k - 2$.
         """,
+        rubric={
+            "Finds the risk estimate $kV + B^2 S - 2kVB$.": 1,
+            "Finds that it is least at $B = kV/S$.": 0.5,
+            "Says that this $B$ depends on the data, and allowing for that gives $k - 2$.": 0.5,
+        },
     ),
     Code(
         name="sure-with-a-cap",

@@ -500,5 +500,11 @@ EXERCISES: list[Exercise] = [
             among the worst five, and that a high true rate may reflect a clinic's patients more
             than its staff.
         """,
+        rubric={
+            "Asks for the counts behind the percentages, and a second year or covariates.": 1,
+            "Fits a model for counts that shrinks the rates, and checks its assumptions.": 0.5,
+            "Tests it on data held back, against the raw rates or one overall rate.": 0.5,
+            "Sends estimates with uncertain ranks, and cautions against penalising five.": 1,
+        },
     ),
 ]
