@@ -25,7 +25,7 @@ MAX_RATIO = 1e15
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CountFit(Fit):
-    """The result of :func:`shrink_counts` or :func:`shrink_rates`: a ``Fit`` that predicts counts.
+    """The result of the two count models: a :class:`~course_lib.Fit` that predicts counts.
 
     In ``population()``, the mean is a rate and the spread is the standard deviation of the true
     rates about their targets (with covariates, the root of the groups' average variance).
@@ -81,7 +81,7 @@ def shrink_counts(
     the most probable :math:`\log M` is used.) Intervals stay between 0 and 1, and always include
     the estimate; one for 0 of n that nearly reaches 0 is extended to it, and likewise at 1. So 0
     of n, n of n, and a table with no successes or no detectable spread all get intervals of some
-    width. To predict counts, use :meth:`CountFit.future_count`.
+    width. To predict counts, use :meth:`~course_lib.counts.CountFit.future_count`.
 
     Parameters
     ----------

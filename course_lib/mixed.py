@@ -144,7 +144,7 @@ def mixed_model(
 def from_summaries(
     mean: ArrayLike, sd: ArrayLike, n: ArrayLike, *, covariates: ArrayLike | None = None
 ) -> MixedFit:
-    """Give what :func:`mixed_model` would give, from each group's summary of its rows.
+    """Give what :func:`~course_lib.mixed_model` would give, from each group's summary of its rows.
 
     Parameters
     ----------
