@@ -1,14 +1,18 @@
 """The ``stein`` command. Each subcommand imports what it needs, so that help comes at once."""
 
 import contextlib
+import io
 import os
 import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+
+if TYPE_CHECKING:
+    from course_lib.classroom.roster import Roster
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -27,8 +31,13 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands)
+@click.version_option(package_name="stein-course", prog_name="stein")
 def main() -> None:
     """A course on Stein's paradox and shrinkage."""
+    # On Windows, output that is sent to a file would otherwise be in a code page with no Greek.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
 
 
 @main.command()
@@ -76,43 +85,58 @@ def list_(names: tuple[str, ...]) -> None:
 @main.command()
 @click.argument("names", metavar="CHAPTER_OR_EXERCISE...", nargs=-1, required=True)
 @click.option("--out", type=FOLDER, required=True, help="A new folder for the assignment.")
-@click.option("--roster", type=FILE, help="The class list. Each student gets their own data.")
+@click.option("--title", default="", help="Its name, best spelt as in your gradebook.")
+@click.option("--due", metavar="TIME", help='In your own time zone, as in "2027-02-05 17:00".')
+@click.option(
+    "--points",
+    metavar="[EXERCISE=]N",
+    multiple=True,
+    help="What an exercise is worth, or with no name, the whole assignment.",
+)
+@click.option("--roster", type=FILE, help="The class list. It can also wait until you grade.")
 @click.option(
     "--format",
     "style",
     type=click.Choice(["stein", "nbgrader"]),
     default="stein",
-    help="nbgrader writes a source folder for that tool, in place of handouts.",
+    help="nbgrader writes a source folder for that tool, in place of a handout.",
 )
-def assign(names: tuple[str, ...], out: Path, roster: Path | None, style: str) -> None:
-    """Write handouts and a key for some chapters or single exercises."""
+def assign(
+    names: tuple[str, ...], out: Path, roster: Path | None, style: str, **terms: Any
+) -> None:
+    """Write one handout for the class, and a key, for some chapters or single exercises."""
     from course_lib.classroom import assignment, handouts
-    from course_lib.classroom.roster import read_roster
 
-    if roster and style == "nbgrader":
-        raise ValueError("nbgrader gives everyone the same notebook, so it cannot use --roster.")
-    made = assignment.create(names, read_roster(roster) if roster else None)
+    made = assignment.create(names, _roster(roster), **terms)
     handouts.write(made, out, for_nbgrader=style == "nbgrader")
-    whom = f"{len(made.roster.students)} students" if made.roster else "the whole class"
-    click.echo(
-        f"Set {len(made.worth)} exercises, worth {sum(made.worth.values())} points, for {whom}."
-    )
+    click.echo(f"Set {len(made.worth)} exercises, worth {sum(made.worth.values()):g} points.")
     if style == "nbgrader":
         click.echo(f"Copy what is in {out / 'source'} to your nbgrader course's source folder.")
     else:
-        click.echo(f"Give out what is in {out / 'handout'}.")
+        click.echo(f"Give the whole class {next((out / 'handout').glob('*.ipynb'))}.")
     click.echo(f"Keep {out / 'key'} private, and keep it safe: grading needs it.")
 
 
-@main.command()
-@click.argument("folder", metavar="DIR", type=FOLDER)
-@click.argument("submissions", type=click.Path(exists=True, path_type=Path))
-@click.option(
+def _roster(path: Path | None) -> "Roster | None":
+    from course_lib.classroom.roster import read_roster
+
+    return read_roster(path) if path else None
+
+
+_gradebook = click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
     required=True,
     help="The gradebook, as CSV. Reports go in a folder beside it.",
 )
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@click.argument("submissions", type=click.Path(exists=True, path_type=Path), required=False)
+@_gradebook
+@click.option("--roster", type=FILE, help="The class list, or a newer export of it.")
+@click.option("--column", metavar="NAME", help="The Canvas column to fill, if it is not the title.")
 @click.option(
     "--seconds",
     type=click.IntRange(1),
@@ -125,7 +149,7 @@ def assign(names: tuple[str, ...], out: Path, roster: Path | None, style: str) -
     type=click.IntRange(512),
     default=2048,
     show_default=True,
-    help="The memory limit for one notebook, in MB (Linux only).",
+    help="The memory limit for one notebook, in MB.",
 )
 @click.option(
     "--jobs",
@@ -133,28 +157,70 @@ def assign(names: tuple[str, ...], out: Path, roster: Path | None, style: str) -
     default=min(os.cpu_count() or 1, 8),
     help="How many notebooks to run at once.",
 )
-def grade(folder: Path, submissions: Path, out: Path, seconds: int, memory: int, jobs: int) -> None:
-    """Grade SUBMISSIONS, a folder or zip, against the assignment in DIR.
+def grade(
+    folder: Path,
+    submissions: Path | None,
+    out: Path,
+    roster: Path | None,
+    column: str | None,
+    seconds: int,
+    memory: int,
+    jobs: int,
+) -> None:
+    """Grade SUBMISSIONS, a folder, zip or notebook, against the assignment in DIR.
 
-    This runs students' code on your computer, with your permissions. Run it again to carry on
-    after an interruption, or to bring in the marks that you gave to written answers.
+    They are added to any that were graded to the same --out before. Leave them out to bring in
+    your marks and adjustments. This runs students' code on your computer, with your permissions.
     """
-    from course_lib.classroom import assignment, grading
+    from course_lib.classroom import assignment, grading, received
     from course_lib.classroom.reports import Reports
     from course_lib.classroom.running import Limits
 
     made = assignment.load(folder)
     reports = Reports(made, out)
-    reports.check()
-    rows = reports.write(
-        grading.grade(made, submissions, reports.saved, Limits(seconds, memory), jobs)
+    reports.prepare(_roster(roster), column)
+    files = received.gather(reports.saved / "received", submissions)
+    limits = Limits(seconds, memory)
+    scores, advice = reports.write(
+        grading.grade(made, reports.roster, files, reports.saved, limits, jobs)
     )
-    click.echo(f"Wrote {len(rows)} rows to {out}. Start with {reports.folder / 'summary.html'}.")
-    if unmarked := sum(line.points is None for row in rows for line in row.lines):
+    click.echo(f"Wrote {len(scores)} rows to {out}. Start with {reports.folder / 'summary.html'}.")
+    if unmarked := sum(line.points is None for score in scores for line in score.lines):
         click.echo(
-            f"{unmarked} written answers are not yet in the scores. Fill in the mark column of "
-            f"{reports.sheet}, and run this command again."
+            f"{unmarked} written answers are not yet in the scores. Mark them with "
+            f"`stein mark {folder} --out {out}`, or in {reports.sheet}, and grade again."
         )
+    else:
+        click.echo(f"The file to upload is {reports.folder / 'import.csv'}. {advice}")
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@_gradebook
+@click.option("--no-launch", is_flag=True, help="Print the page's address, but do not open it.")
+def mark(folder: Path, out: Path, no_launch: bool) -> None:
+    """Mark the written answers of the assignment in DIR, on a page in your browser."""
+    from course_lib.classroom import assignment, marking_page
+    from course_lib.classroom.reports import Reports
+
+    made = assignment.load(folder)
+    marking_page.serve(made, Reports(made, out).sheet, launch=not no_launch)
+    click.echo(f"To bring your marks into the scores, run `stein grade {folder} --out {out}`.")
+
+
+@main.command()
+@click.argument("files", metavar="GRADES.csv...", type=FILE, nargs=-1, required=True)
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), required=True)
+def gradebook(files: tuple[Path, ...], out: Path) -> None:
+    """Join assignments' gradebooks: a row for each student, and a column for each assignment."""
+    from course_lib import tables
+    from course_lib.classroom import term
+
+    if out.exists() and any(map(out.samefile, files)):
+        raise ValueError("An input is never overwritten. Give --out another name.")
+    table = term.join(files)
+    tables.write_csv(out, table)
+    click.echo(f"Wrote {len(table) - 1} students and {len(files)} assignments to {out}.")
 
 
 def _columns(command: Callable[..., None]) -> Callable[..., None]:

@@ -266,9 +266,25 @@ def to_csv(rows: Iterable[Sequence[object]]) -> str:
     return join(map(as_text, row) for row in rows)
 
 
-def write_whole(path: Path, text: str) -> None:
+def for_excel(text: str) -> str:
+    """Without this mark at the start, Excel garbles accents."""
+    return text if text.isascii() else f"\ufeff{text}"
+
+
+def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    write_whole(path, for_excel(to_csv(rows)))
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, so that an interruption cannot leave half of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(text.encode("utf-8", errors="replace"))
-    partial.replace(path)
+    partial.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+    try:
+        partial.replace(path)
+    except PermissionError:
+        partial.unlink()
+        raise ValueError(
+            f"{path} cannot be written. If it is open in Excel or another program, close it there "
+            "and try again. Nothing has been lost."
+        ) from None

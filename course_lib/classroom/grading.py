@@ -1,127 +1,147 @@
-"""Grade a class: every file in parallel, then one result for each student."""
+"""Grade a class: mark every file, then choose one result for each student."""
 
-import hashlib
-import json
+from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
-from tqdm import tqdm
-
-from course_lib import tables
-from course_lib.classroom import submissions
+from course_lib.classroom import lms, marker, submissions, written_answers
 from course_lib.classroom.assignment import Assignment
 from course_lib.classroom.marking import Mark, Paper
+from course_lib.classroom.received import Received
+from course_lib.classroom.roster import Roster
 from course_lib.classroom.running import Limits
-from course_lib.exercises import Verdict
+from course_lib.classroom.submissions import Submission
+from course_lib.classroom.written_answers import Answer
+from course_lib.homework import canonical
 
 
 @dataclass
 class Result:
-    """A student's marks by exercise, and whatever the instructor should know about their files."""
+    """A student's work by exercise. ``notes`` are for the instructor, and may name classmates."""
 
     student: str
     marks: dict[str, Mark] = field(default_factory=dict)
+    answers: dict[str, Answer] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)  #: files that could not be graded, and why
+    late: bool = False
+    path: PurePosixPath | None = None  #: the last file that they handed in
+
+
+class _Marked(NamedTuple):
+    received: Received
+    marks: dict[str, Mark]
+    answers: dict[str, Answer]
+
+    def holds(self, name: str) -> bool:
+        return name in self.marks or name in self.answers
+
+    def attempts(self, name: str) -> bool:
+        if name in self.answers:
+            return bool(self.answers[name].text or self.answers[name].photos)
+        return name in self.marks and self.marks[name].attempted
 
 
 def grade(
-    assignment: Assignment, source: Path, saved: Path, limits: Limits, jobs: int
+    assignment: Assignment,
+    roster: Roster | None,
+    received: Sequence[Received],
+    saved: Path,
+    limits: Limits,
+    jobs: int,
 ) -> list[Result]:
     """Each file's marks are kept in ``saved``, so that a second run does only what is left."""
-    files = submissions.collect(source)
-    if not files:
-        raise ValueError(f"There are no files in {source}.")
-    roster = assignment.roster
+    owned = _by_owner(received, roster)
     results = {student.id: Result(student.id) for student in (roster.students if roster else [])}
-    papers = []
-    for file, owner in zip(files, submissions.owners(files, roster), strict=True):
-        student = owner or str(file.path)
-        result = results.setdefault(student, Result(student))
-        paper = Paper(assignment, student, file)
-        if owner is None:
-            result.notes.append("matches no one on the roster: rename the file after its student")
-        elif file.stamp and roster and file.stamp != owner:
-            result.notes.append(f"{file.path.name} is the handout made for {file.stamp}")
-        if file.fault:
-            result.notes.append(f"{file.path.name} {file.fault}")
-        elif not paper.exercises:
-            result.notes.append(f"{file.path.name} has none of the exercises: wrong chapter?")
-        else:
-            papers.append(paper)
+    for student in sorted(owned.keys() - results.keys()):
+        advice = "matches no one on the roster: give a newer --roster, or rename the file"
+        results[student] = Result(student, notes=[advice] * (roster is not None))
 
-    marked: dict[str, list[tuple[Paper, dict[str, Mark]]]] = {student: [] for student in results}
-    for paper, marks in zip(papers, _mark_all(papers, saved, limits, jobs), strict=True):
-        marked[paper.student].append((paper, marks))
+    readable = [(student, r) for student, own in owned.items() for r in own if not r.file.fault]
+    papers = [Paper(assignment, student, r.file) for student, r in readable]
+    marked = defaultdict(list)
+    for (student, r), marks in zip(
+        readable, marker.mark_all(papers, saved, limits, jobs), strict=True
+    ):
+        marked[student].append(_Marked(r, marks, written_answers.find(assignment, r.file)))
+
+    sharers = defaultdict(set)
+    for student, r in readable:
+        sharers[canonical(r.file.stamp)].add(student)
+    late = lms.late(roster) if roster else set()
     for student, result in results.items():
-        if marked[student]:
-            _combine(assignment, result, marked[student])
-        elif not result.notes:
+        if student not in owned:
             result.notes.append("no submission")
+            continue
+        result.path = owned[student][-1].file.path
+        last = [r for r in owned[student] if r.batch == owned[student][-1].batch]
+        result.faults += [f"{r.file.path.name} {r.file.fault}" for r in last if r.file.fault]
+        for file in _choose(assignment, result, marked[student]):
+            others = sharers[canonical(file.stamp)] - {student}
+            result.notes += _whose_data(assignment, roster, student, file, others)
+            overdue = assignment.due and file.saved and file.saved > assignment.due
+            result.late |= file.late or bool(overdue) or student in late
     return list(results.values())
 
 
-def _combine(
-    assignment: Assignment, result: Result, marked: list[tuple[Paper, dict[str, Mark]]]
-) -> None:
-    """Take each chapter from one file: the one that attempts most, or else the last by name."""
+def _by_owner(received: Sequence[Received], roster: Roster | None) -> dict[str, list[Received]]:
+    """Each student's files, from earlier to later. One that matches nobody stands for a student."""
+    owners = submissions.owners([r.file for r in received], roster)
+    pairs = sorted(zip(received, owners, strict=True), key=lambda pair: pair[0].order)
+    claimed = {r.content for r, owner in pairs if owner} if None in owners else set()
+    owned = defaultdict(list)
+    for r, owner in pairs:
+        if owner or r.file.fault or r.content not in claimed:  # or else it came again, renamed
+            owned[owner or str(r.file.path)].append(r)
+    return dict(owned)
+
+
+def _choose(assignment: Assignment, result: Result, marked: list[_Marked]) -> list[Submission]:
+    """Take each chapter from the last file that attempts any of it, and return the files taken."""
+    strays = [m for m in marked if not (m.marks or m.answers)]
+    result.faults += [
+        f"{m.received.file.path.name} has none of the exercises: wrong chapter?" for m in strays
+    ]
+    if len(strays) == len(marked):
+        return []
+    taken = []
     for chapter, names in assignment.points.items():
-        found = [
-            (sum(mark.attempted for mark in own.values()), paper.submission.path, own)
-            for paper, marks in marked
-            if (own := {name: marks[name] for name in names if name in marks})
-        ]
+        found = [m for m in marked if any(map(m.holds, names))]
         if not found:
             result.notes.append(f"nothing for {chapter}")
             continue
-        _, path, own = max(found, key=lambda f: (f[0], len(f[1].name), f[1]))
-        result.marks |= own
-        if absent := [name for name in names if name not in own]:
+        last = [*found, *(m for m in found if any(map(m.attempts, names)))][-1]
+        result.marks |= {name: last.marks[name] for name in names if name in last.marks}
+        result.answers |= {name: last.answers[name] for name in names if name in last.answers}
+        if absent := [name for name in names if not last.holds(name)]:
             result.notes.append(f"not found: {', '.join(absent)}")
-        if len(found) > 1:
-            result.notes.append(f"{len(found)} files for {chapter}: graded {path}")
-    broken = [
-        n for n, mark in result.marks.items() if mark.verdict and mark.verdict.status == "error"
-    ]
-    if not any(mark.attempted for mark in result.marks.values()):
+        if last not in taken:
+            taken.append(last)
+            if len({m.received.content for m in found}) > 1:
+                result.notes.append(f"{len(found)} files: graded {last.received.file.path}")
+
+    if not any(m.attempts(name) for m in taken for name in assignment.worth):
         result.notes.append("nothing attempted")
-    if broken:
+    marks = result.marks.items()
+    if slow := [name for name, mark in marks if mark.review]:
+        result.notes.append(f"ran out of time, so review: {', '.join(slow)}")
+    if broken := [name for name, m in marks if m.verdict.status == "error" and not m.review]:
         result.notes.append(f"errors in {', '.join(broken)}")
+    return [m.received.file for m in taken]
 
 
-def _mark_all(
-    papers: Sequence[Paper], saved: Path, limits: Limits, jobs: int
-) -> list[dict[str, Mark]]:
-    paths = [saved / f"{_fingerprint(paper, limits)}.json" for paper in papers]
-    todo = {path: paper for path, paper in zip(paths, papers, strict=True) if not path.exists()}
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        running = {pool.submit(paper.run, limits): path for path, paper in todo.items()}
-        done = len(papers) - len(todo)
-        for job in tqdm(as_completed(running), "Grading", len(papers), initial=done, unit="file"):
-            path = running.pop(job)
-            tables.write_whole(path, json.dumps(todo[path].marks(job.result())))
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return [
-        {
-            name: Mark(verdict and Verdict(*verdict), work)
-            for name, (verdict, work) in json.loads(path.read_bytes()).items()
-        }
-        for path in paths
-    ]
-
-
-def _fingerprint(paper: Paper, limits: Limits) -> str:
-    """Changes with anything that could change the marks."""
-    file = paper.submission
-    parts = [_code_digest(), paper.assignment.secret, paper.student, file.code, file.text, limits]
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
-
-
-@cache
-def _code_digest() -> str:
-    sources = sorted(Path(__file__).parent.parent.rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+def _whose_data(
+    assignment: Assignment, roster: Roster | None, student: str, file: Submission, others: set[str]
+) -> list[str]:
+    """``others`` are the students whose files give the same id as this one."""
+    if file.handout and file.handout != assignment.code:
+        return [f"{file.path.name} began as another assignment's handout"]
+    meant = roster.find(file.stamp) if roster else []
+    if not file.stamp or student in meant:
+        return []
+    if classmates := meant or sorted(others):
+        return [f"worked on the data of {', '.join(classmates[:3])}"]
+    enrolled = roster and any(s.id == student for s in roster.students)
+    return [f"gave the id {file.stamp[:40]}, which is not on the roster"] if enrolled else []

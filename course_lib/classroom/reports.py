@@ -1,105 +1,102 @@
-"""Write the gradebook, a feedback page for each student, and a summary of the class."""
+"""The gradebook, and the folder beside it: what grading remembers there, and what it writes."""
 
-from collections import Counter
+import json
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import median
-from typing import Any, NamedTuple
+from typing import Any
 
-from course_lib import pages, tables
-from course_lib.classroom import written
+from course_lib import tables
+from course_lib.classroom import adjustments, feedback, lms, written
+from course_lib.classroom import roster as rosters
 from course_lib.classroom.assignment import Assignment
 from course_lib.classroom.grading import Result
-from course_lib.classroom.roster import file_names
-from course_lib.exercises import Exercise
-
-
-class Line(NamedTuple):
-    """One student's outcome on one exercise. ``points`` is None until a person has marked it."""
-
-    exercise: Exercise
-    status: str
-    points: float | None
-    message: str = ""
-    mistake: str = ""
-    work: str = ""
-
-
-class Row(NamedTuple):
-    student: str
-    lines: list[Line]
-    notes: list[str]
-
-    @property
-    def score(self) -> float:
-        return sum(line.points or 0 for line in self.lines)
+from course_lib.classroom.scores import Score, score
 
 
 class Reports:
-    """The gradebook at ``out``, and the folder beside it that holds everything else."""
+    """A ``roster`` or a ``column`` that is given once is remembered for later runs."""
 
     def __init__(self, assignment: Assignment, out: Path) -> None:
         self.assignment, self.out = assignment, out
         self.folder = out.with_name(f"{out.stem}-reports")
         self.sheet, self.saved = self.folder / "written.csv", self.folder / ".saved"
-        self._copy = self.saved / "gradebook.csv"
+        self._adjustments = self.folder / "adjustments.csv"
+        self._copy, self._settings = self.saved / "gradebook.csv", self.saved / "settings"
+        self._owner, self._mine = (
+            self.saved / "assignment",
+            str(assignment.rng("identity").integers(2**62)),
+        )
+        if self._owner.exists() and self._owner.read_text(encoding="utf-8") != self._mine:
+            raise ValueError(f"{self.folder} belongs to another assignment. Choose another --out.")
+        known = json.loads(self._settings.read_bytes()) if self._settings.exists() else {}
+        self.roster = (
+            rosters.from_json(known["roster"]) if known.get("roster") else assignment.roster
+        )
+        self.column: str | None = known.get("column")
 
-    def check(self) -> None:
-        """Refuse, before any grading is done, whatever would lose someone's work."""
+    def prepare(self, roster: rosters.Roster | None, column: str | None) -> None:
+        """Refuse, before any grading is done, whatever would lose someone's work or fail later."""
         ours = self._copy.read_bytes() if self._copy.exists() else None
         if self.out.exists() and self.out.read_bytes() != ours:
             raise ValueError(
-                f"{self.out} holds something that grading did not write. "
-                "Rename it, so that it is not lost, and grade again."
+                f"{self.out} holds something that grading did not write. Rename it, so that it is "
+                f"not lost, and grade again. To change a mark, use {self._adjustments}."
             )
-        owner = self.saved / "assignment"
-        mine = str(self.assignment.rng("identity").integers(2**62))
-        if owner.exists() and owner.read_text() != mine:
-            raise ValueError(f"{self.folder} belongs to another assignment. Choose another --out.")
+        self.roster = rosters.refreshed(self.roster, roster) if roster else self.roster
+        self.column = column or self.column
+        self._import_file([])
         written.read(self.sheet)
-        tables.write_whole(owner, mine)
+        tables.write_whole(self._owner, self._mine)
 
-    def write(self, results: Sequence[Result]) -> list[Row]:
-        by_hand = written.update(self.sheet, results, self.assignment.worth)
-        rows = [self._row(result, by_hand) for result in results]
-        text = tables.to_csv(self._gradebook(rows))
+    def write(self, results: Sequence[Result]) -> tuple[list[Score], str]:
+        """Return the scores, and advice on uploading them."""
+        self._require_everyone(results)
+        worth, students = self.assignment.worth, {result.student for result in results}
+        changes = adjustments.read(self._adjustments, worth, students, self.roster)
+        answers = {
+            (result.student, name): answer
+            for result in results
+            for name, answer in result.answers.items()
+            if answer.text or answer.photos
+        }
+        by_hand = written.update(self.sheet, answers, worth)
+        scores = [score(self.assignment, result, by_hand, changes) for result in results]
         for path in (self.out, self._copy):
-            tables.write_whole(path, text)
-        names = file_names([row.student for row in rows])
-        for old in self.folder.glob("feedback/*.html"):
-            old.unlink()
-        for row in rows:
-            self._page("feedback.html", f"feedback/{names[row.student]}.html", row=row)
-        self._page("summary.html", "summary.html", rows=rows, names=names, **self._summary(rows))
-        return rows
+            tables.write_csv(path, self._gradebook(scores))
+        roster = self.roster and rosters.to_json(self.roster)
+        tables.write_whole(self._settings, json.dumps({"roster": roster, "column": self.column}))
+        text, advice = self._import_file(scores)
+        tables.write_whole(self.folder / "import.csv", text)
+        paths = {result.student: result.path for result in results if result.path}
+        feedback.write(self.folder, self.assignment, self.roster, scores, paths)
+        return scores, advice
 
-    def _row(self, result: Result, by_hand: dict[tuple[str, str], written.HandMark]) -> Row:
-        lines, notes = [], list(result.notes)
-        for exercise in self.assignment.everything:
-            name = exercise.name
-            if name not in result.marks:
-                lines.append(Line(exercise, "blank", 0, "Not found in what was handed in."))
-                continue
-            verdict, work = result.marks[name]
-            if verdict:
-                points = self.assignment.worth[name] * (verdict.status == "right")
-                lines.append(
-                    Line(exercise, verdict.status, points, repr(verdict), verdict.mistake, work)
-                )
-                continue
-            hand = by_hand[result.student, name]
-            lines.append(Line(exercise, "written", hand.points, hand.comment, work=work))
-            if hand.points is None or hand.stale:
-                notes.append(
-                    f"{name} {'has changed since it was marked' if hand.stale else 'to mark'}"
-                )
-        return Row(result.student, lines, notes)
+    def _require_everyone(self, results: Sequence[Result]) -> None:
+        """Release 0.1.0 kept no copy of what it had graded, so one late file would erase it."""
+        if self._settings.exists() or not self._copy.exists():
+            return
+        before = tables.read(self._copy, ["student", "score"])
+        students, points = (before.columns[before.require(h)] for h in ("student", "score"))
+        absent = {result.student for result in results} - {r.student for r in results if r.path}
+        absent |= set(students) - {result.student for result in results}
+        if lost := [
+            s for s, earned in zip(students, points, strict=True) if s in absent and earned != "0"
+        ]:
+            raise ValueError(
+                f"{self.out} has marks for {lost[0]}, whose file is not among these. "
+                "Grade the whole class's submissions once more; later files will add to them."
+            )
 
-    def _gradebook(self, rows: Sequence[Row]) -> list[list[Any]]:
-        roster, worth = self.assignment.roster, self.assignment.worth
-        theirs = roster.headings if roster else []
-        known = {student.id: student.row for student in (roster.students if roster else [])}
-        ours = ["student", "score", "possible", *worth, "status"]
+    def _import_file(self, scores: Sequence[Score]) -> tuple[str, str]:
+        grades = {
+            s.student: lms.Grade(s.points, s.possible, not s.possible, " ".join(s.remarks))
+            for s in scores
+        }
+        return lms.import_file(self.roster, grades, title=self.assignment.title, column=self.column)
+
+    def _gradebook(self, scores: Sequence[Score]) -> list[list[Any]]:
+        theirs, known = lms.identity(self.roster) if self.roster else ([], {})
+        ours = ["student", "score", "possible", *self.assignment.worth, "status"]
         # A roster's own "student" column gives way to ours where the two say the same.
         keep = [
             i
@@ -109,38 +106,13 @@ class Reports:
         table: list[list[Any]] = [
             [f"roster {theirs[i]}" if theirs[i] in ours else theirs[i] for i in keep] + ours
         ]
-        for row in rows:
-            cells = list(known.get(row.student, [""] * len(theirs)))
-            points = ["" if line.points is None else f"{line.points:g}" for line in row.lines]
-            if {"Identifier", "Grade"} <= set(theirs):  # Moodle's grading worksheet
-                cells[theirs.index("Grade")] = f"{row.score:g}"
-            totals = [row.student, f"{row.score:g}", sum(worth.values())]
-            table.append(
-                [*(cells[i] for i in keep), *totals, *points, "; ".join(row.notes) or "ok"]
-            )
+        for s in scores:
+            cells = known.get(s.student, [""] * len(theirs))
+            points = [_cell(line.points, line.possible) for line in s.lines]
+            totals = [s.student, _cell(s.points, s.possible), f"{s.possible:g}"]
+            table.append([*(cells[i] for i in keep), *totals, *points, "; ".join(s.notes) or "ok"])
         return table
 
-    def _summary(self, rows: Sequence[Row]) -> dict[str, Any]:
-        active = [row for row in rows if any(line.status != "blank" for line in row.lines)]
-        exercises = [
-            (exercise, Counter(row.lines[i].status for row in active))
-            for i, exercise in enumerate(self.assignment.everything)
-        ]
-        exercises.sort(key=lambda pair: -(pair[1]["wrong"] + pair[1]["error"] + pair[1]["blank"]))
-        mistakes: dict[str, tuple[set[str], set[str]]] = {}
-        for row in active:
-            for line in row.lines:
-                if line.mistake and line.status == "wrong":
-                    students, places = mistakes.setdefault(line.mistake, (set(), set()))
-                    students.add(row.student)
-                    places.add(line.exercise.name)
-        return {
-            "active": len(active),
-            "middle": median([row.score for row in active] or [0]),
-            "exercises": exercises,
-            "mistakes": sorted(mistakes.items(), key=lambda item: -len(item[1][0])),
-        }
 
-    def _page(self, template: str, name: str, **content: Any) -> None:
-        html = pages.render(template, worth=self.assignment.worth, **content)
-        tables.write_whole(self.folder / name, html)
+def _cell(points: float | None, possible: float) -> str:
+    return "excused" if not possible else "" if points is None else f"{points:g}"

@@ -172,8 +172,7 @@ class Analysis:
         ]
         text = tables.to_csv([table.columns.tolist()]) + tables.join(zip(*columns, strict=True))
         if path is not None:
-            # Without this mark, Excel garbles accents.
-            tables.write_whole(self._writable(path), text if text.isascii() else f"\ufeff{text}")
+            tables.write_whole(self._writable(path), tables.for_excel(text))
         return text
 
     def report(self, path: str | os.PathLike[str], *, rng: np.random.Generator | int = 0) -> None:

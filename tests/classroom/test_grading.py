@@ -1,4 +1,3 @@
-import csv
 import json
 import shutil
 import sys
@@ -12,31 +11,10 @@ from benchmarks.grading import compare
 from course_lib.classroom import assignment, book, notebooks, running
 from course_lib.exercises import Written, find
 from course_lib.exercises.code import PLACEHOLDER
+from tests.classroom.course import feedback, hand_in, handout, rows, solved
 
 SET = ["stein-b-by-hand", "stein-rule", "count-the-losers", "your-stein-sse"]  # 1, 2, 2, 3 points
 RULE = find("stein-rule").cell(solved=True)
-
-
-def rows(path="g.csv"):
-    with open(path, encoding="utf-8-sig", newline="") as file:
-        return {row["student"]: row for row in csv.DictReader(file)}
-
-
-def solved(handout="hw/handout/steins-paradox.ipynb", **instead):
-    notebook = nbformat.read(handout, 4)
-    exercises = {exercise.name: exercise for exercise in assignment.load(Path("hw")).everything}
-    for cell in notebook.cells:
-        if exercise := exercises.get(cell.metadata.get("exercise")):
-            cell.source = instead.get(exercise.variable, exercise.cell(solved=True))
-    return notebook
-
-
-def hand_in(name, notebook, first=""):
-    if first:
-        notebook.cells.insert(1, new_code_cell(first))
-    path = Path("in", name)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(notebook))
 
 
 def test_what_a_class_really_hands_in(stein, monkeypatch):
@@ -51,12 +29,12 @@ def test_what_a_class_really_hands_in(stein, monkeypatch):
         "floods": "for i in range(200_000): print('x' * 500)\nfor i in range(5000): display(i)",
     }
     for name, cell in harmless.items():
-        hand_in(f"{name}.ipynb", solved(), first=cell)
+        hand_in(f"{name}.ipynb", solved(name), first=cell)
     costly = {
         "own-syntax": ("def stein_rule(y, V)\n    return y", "SyntaxError"),
         "own-loop": (
             "def stein_rule(y, V):\n    while True: pass",
-            "still running after 3 seconds",
+            "3 seconds",
         ),
         "claims": ("def stein_rule(y, V):\n    print('✓ Right.')\n    return y", "# expected:"),
         "mistaken": (RULE.replace("k - 3", "k - 2"), "for a fixed target"),
@@ -64,23 +42,25 @@ def test_what_a_class_really_hands_in(stein, monkeypatch):
     if sys.platform == "linux":
         costly["hog"] = ("def stein_rule(y, V):\n    return bytearray(3 * 2**30)", "MemoryError")
     for name, (cell, _) in costly.items():
-        hand_in(f"{name}.ipynb", solved(stein_rule=cell))
+        hand_in(f"{name}.ipynb", solved(name, stein_rule=cell))
 
-    shuffled = solved()
+    shuffled = solved("shuffled")
     shuffled.cells = [*shuffled.cells[::-1], new_code_cell(find("stein-rule").cell())]
     shuffled.metadata, shuffled.nbformat_minor = {"colab": {}}, 0
     for cell in shuffled.cells:
         cell.metadata = {}
     hand_in("shuffled.ipynb", shuffled)
-    older = solved()
+    older = solved("format-1-starter")
     older.cells.append(
         new_code_cell(find("stein-rule").cell().replace(PLACEHOLDER, "    return ..."))
     )
     hand_in("format-1-starter.ipynb", older)
     alone = "import os\nassert 'INSTRUCTOR_TOKEN' not in os.environ and 'hw' not in os.listdir()"
-    hand_in("isolated.ipynb", solved(stein_b_by_hand=f"{alone}\nstein_b_by_hand = 0,47"))
-    hand_in("twice.ipynb", solved())
-    hand_in("twice (1).ipynb", nbformat.read("hw/handout/steins-paradox.ipynb", 4))
+    hand_in(
+        "isolated.ipynb", solved("isolated", stein_b_by_hand=f"{alone}\nstein_b_by_hand = 0,47")
+    )
+    hand_in("twice.ipynb", solved("twice"))
+    hand_in("twice (1).ipynb", handout())
     from_page = notebooks.student_notebook(book.chapters()["steins-paradox"])
     next(c for c in from_page.cells if c.metadata.get("exercise") == "stein-rule").source = RULE
     hand_in("page.ipynb", from_page)
@@ -96,9 +76,9 @@ def test_what_a_class_really_hands_in(stein, monkeypatch):
     expected |= dict.fromkeys(["elsewhere", "corrupt", "paper"], "0")
     assert {name: row["score"] for name, row in got.items()} == expected
     for name, (_, reason) in costly.items():
-        assert reason in Path(f"g-reports/feedback/{name}.html").read_text("utf-8")
+        assert reason in feedback(name)
     reasons = {"twice": "2 files", "elsewhere": "wrong chapter", "corrupt": "corrupt"}
-    reasons |= {"paper": "not a notebook", "own-loop": "errors in stein-rule", "page": "not found"}
+    reasons |= {"paper": "not a notebook", "own-loop": "review: stein-rule", "page": "not found"}
     assert all(reason in got[name]["status"] for name, reason in reasons.items())
     assert "k − 2 toward the mean" in Path("g-reports/summary.html").read_text("utf-8")
     assert before == {path: path.read_bytes() for path in Path("in").iterdir()}
@@ -107,8 +87,8 @@ def test_what_a_class_really_hands_in(stein, monkeypatch):
 @pytest.mark.parametrize("chapter", book.chapters())
 def test_the_key_earns_every_automatic_point_and_the_handout_none(stein, chapter):
     stein("assign", chapter, "--out", "hw")
-    for name in ("key", "handout"):
-        hand_in(f"{name}.ipynb", nbformat.read(f"hw/{name}/{chapter}.ipynb", 4))
+    hand_in("handout.ipynb", handout())
+    hand_in("key.ipynb", nbformat.read(next(Path("hw/key").glob("*.ipynb")), 4))
     stein("grade", "hw", "in", "--out", "g.csv")
     automatic = [e.level for e in book.chapters()[chapter].assignable if not isinstance(e, Written)]
     assert rows()["key"]["score"] == str(sum(automatic))
@@ -118,9 +98,9 @@ def test_the_key_earns_every_automatic_point_and_the_handout_none(stein, chapter
 def test_a_canvas_zip_with_a_copied_number_and_a_missing_student(stein):
     Path("class.csv").write_text("Student,ID,Section\n=Ann,101,A\n<b>Bo</b>,102,B\nCy,103,A\n")
     stein("assign", "your-stein-sse", "--out", "hw", "--roster", "class.csv")
-    answer = f"your_stein_sse = {rows('hw/key/answers.csv')['101']['answer']}"
+    low, high, _ = assignment.load(Path("hw")).dealt_to("101")["your-stein-sse"].ranges[0]
     for name, id in [("ann", 101), ("bo", 102)]:
-        notebook = solved(f"hw/handout/{id}/steins-paradox.ipynb", your_stein_sse=answer)
+        notebook = solved(id, your_stein_sse=f"your_stein_sse = {(low + high) / 2}")
         hand_in(f"{name}_{id}_555_steins-paradox.ipynb", notebook)
     stein("grade", "hw", shutil.make_archive("all", "zip", "in"), "--out", "g.csv")
     assert [(r["Student"], r["Section"], r["score"], r["status"]) for r in rows().values()] == [
@@ -134,7 +114,7 @@ def test_hand_marks_survive_regrading_and_answers_stay_text(stein):
     stein("assign", "why-shrinking-pays", "--out", "hw")
 
     def write(text):
-        notebook = nbformat.read("hw/handout/steins-paradox.ipynb", 4)
+        notebook = handout()
         notebook.cells.append(new_markdown_cell(text))
         hand_in("007.ipynb", notebook)
         return stein("grade", "hw", "in", "--out", "g.csv")
@@ -143,7 +123,7 @@ def test_hand_marks_survive_regrading_and_answers_stay_text(stein):
     sheet = Path("g-reports/written.csv")
     row = rows(sheet)["007"]
     assert row["answer"] == "'=1+1 <script>θ</script>"
-    assert "&lt;script&gt;" in Path("g-reports/feedback/007.html").read_text("utf-8")
+    assert "&lt;script&gt;" in feedback("007")
 
     def mark(points):
         """As a European spreadsheet saves it."""
@@ -156,7 +136,7 @@ def test_hand_marks_survive_regrading_and_answers_stay_text(stein):
     for _ in range(2):
         stein("grade", "hw", "in", "--out", "g.csv")
         assert (rows()["007"]["score"], rows()["007"]["status"]) == ("1.5", "ok")
-    assert "Très bien" in Path("g-reports/feedback/007.html").read_text("utf-8")
+    assert "Très bien" in feedback("007")
     write("A new answer.")
     assert rows()["007"]["score"] == "1.5"
     assert "changed since it was marked" in rows()["007"]["status"]
@@ -169,7 +149,7 @@ def test_hand_marks_survive_regrading_and_answers_stay_text(stein):
 def test_an_interrupted_run_resumes(stein, monkeypatch):
     stein("assign", "stein-rule", "--out", "hw")
     for name in "abc":
-        hand_in(f"{name}.ipynb", solved())
+        hand_in(f"{name}.ipynb", solved(name))
     real, calls = running.run, []
 
     def interrupted(*arguments):
@@ -199,7 +179,7 @@ def test_examples_count_toward_marks_except_in_format_1(stein, version, score):
     stein("assign", "stein-rule", "--out", "hw")
     record = Path("hw", assignment.RECORD)
     record.write_text(json.dumps(json.loads(record.read_bytes()) | {"format": version}))
-    hand_in("a.ipynb", solved(stein_rule=RULE.replace("k = len(y)", "k = len(y) + (V == 14)")))
+    hand_in("a.ipynb", solved("a", stein_rule=RULE.replace("k = len(y)", "k = len(y) + (V == 14)")))
     stein("grade", "hw", "in", "--out", "g.csv")
     assert rows()["a"]["score"] == score
 

@@ -1,0 +1,61 @@
+"""Every file that has been graded so far, so that a late one adds to them and replaces none."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from course_lib import tables
+from course_lib.classroom import submissions
+from course_lib.classroom.submissions import Submission
+
+
+class Received(NamedTuple):
+    file: Submission
+    batch: int  #: which run of the grader first saw it
+    source: str
+
+    @property
+    def order(self) -> tuple[float, ...]:
+        """Sorts one student's files from earlier to later."""
+        return self.batch, *self.file.order
+
+    @property
+    def content(self) -> str:
+        return _digest([self.file.fault, self.file.cells])
+
+    @property
+    def key(self) -> str:
+        return _digest([str(self.file.path), self.content])
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:32]
+
+
+def gather(store: Path, source: Path | None) -> list[Received]:
+    """Add what is new in ``source`` to the files kept in ``store``, and return them all."""
+    kept = {}
+    for path in sorted(store.glob("*.json")):
+        file, batch, origin = json.loads(path.read_bytes())
+        kept[path.stem] = Received(Submission.from_json(file), batch, origin)
+    if source is None:
+        if not kept:
+            raise ValueError("Nothing has been graded to that --out yet. Name the submissions.")
+        return list(kept.values())
+
+    batch, origin = 1 + max((r.batch for r in kept.values()), default=0), str(source.resolve())
+    found = [Received(file, batch, origin) for file in submissions.collect(source)]
+    if not found:
+        raise ValueError(f"There are no files in {source}.")
+    present = {r.key: r for r in found}
+    new = {key: r for key, r in present.items() if key not in kept}
+    # A file that has gone from a folder, while its twin has appeared there, was renamed.
+    gone = {r.content: key for key, r in kept.items() if r.source == origin and key not in present}
+    for key, r in new.items():
+        old = gone.pop(r.content, None) if source.is_dir() else None
+        kept[key] = r = r._replace(batch=kept.pop(old).batch) if old else r
+        tables.write_whole(store / f"{key}.json", json.dumps([r.file.to_json(), r.batch, origin]))
+        if old:
+            (store / f"{old}.json").unlink()
+    return list(kept.values())
