@@ -17,7 +17,8 @@ MAY_IMPORT = {
     "own_data": {"core", "models"},
     "exercises": {"examples", "core", "models"},
     "figures": {"live", "examples", "core", "models"},
-    "classroom": {"exercises", "examples", "core", "models"},
+    "homework": {"examples"},
+    "classroom": {"homework", "exercises", "examples", "core", "models"},
     "cli": {"classroom", "core"},
 }
 # The one exception. These public functions check their input as the rest of the core does, but

@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_lib import homework, tables
-from course_lib.classroom import nbgrader, notebooks
+from course_lib.classroom import book, nbgrader, notebooks
 from course_lib.classroom.assignment import EVERYONE, RECORD, Assignment
 from course_lib.classroom.problems import Problem
 from course_lib.classroom.roster import file_names
@@ -35,13 +35,13 @@ def _points(n: float) -> str:
     return f"{round(n, 2):.10g} point{'s' * (round(n, 2) != 1)}"
 
 
-def _intro(assignment: Assignment, exercises: list[Exercise], key: bool) -> NotebookNode:
+def _intro(assignment: Assignment, exercises: list[Exercise], subtitle: str) -> NotebookNode:
     title = re.sub(r"[\\`*_\[\]<>&$#~]", r"\\\g<0>", assignment.title)
     facts = _points(sum(assignment.worth[exercise.name] for exercise in exercises))
     if due := assignment.due:
         offset = re.sub(r"(\d\d)(\d\d)$", r"\1:\2", f"{due:%z}")
         facts = f"Due {due:%A} {due.day} {due:%B %Y at %H:%M} (UTC{offset}). {facts}"
-    return _as("intro", new_markdown_cell(f"# {title}{': key' * key}\n\n**{facts}.**\n\n{_ADVICE}"))
+    return _as("intro", new_markdown_cell(f"# {title}{subtitle}\n\n**{facts}.**\n\n{_ADVICE}"))
 
 
 def _data(assignment: Assignment, problem: Problem, shared: bool) -> str:
@@ -80,7 +80,15 @@ def _cells(
 def handout(assignment: Assignment, *, key: bool = False, chapter: str = "") -> NotebookNode:
     """With a ``chapter``, it is nbgrader's: that chapter alone, with the same data for all."""
     exercises = assignment.exercises[chapter] if chapter else assignment.everything
-    cells = [_intro(assignment, exercises, key), _as("set-up", notebooks.set_up_cell())]
+    subtitle = (
+        f": {book.chapters()[chapter].title}"
+        if chapter and assignment.points.keys() != {chapter}
+        else ""
+    )
+    cells = [
+        _intro(assignment, exercises, subtitle + ": key" * key),
+        _as("set-up", notebooks.set_up_cell()),
+    ]
     if not chapter:
         cells.append(_as("student", new_code_cell(_STUDENT.format(KEY if key else ""))))
     for exercise in exercises:

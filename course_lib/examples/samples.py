@@ -16,6 +16,7 @@ from course_lib import datasets
 from course_lib.examples import counts, nba_seasons, next_season, populations, rows
 
 T = TypeVar("T")
+_FULL_SEASONS = (2015, 2016, 2017, 2018, 2019, 2021, 2022, 2023)
 
 
 class Luck:
@@ -79,14 +80,15 @@ def _teams(k: int, *names: str) -> Callable[[Luck], Sample]:
 
 
 def _teams_with_a_past(luck: Luck) -> Sample:
+    """Teams whose past explains some of their differences, but not all."""
     while True:
         year = luck.one(list(_seasons())[1:])
         now, before = _seasons()[year], _seasons()[year - 1]
-        names = luck.some(sorted(set(now.names) & set(before.names)), 14)
+        names = luck.some(sorted(set(now.names) & set(before.names)), 9)
         early = now.early[[now.names.index(name) for name in names]]
         previous = before.later[[before.names.index(name) for name in names]]
-        if (early - previous).var() > 1.5 * now.V:
-            about = f"14 teams from the NBA season that ended in {year}"
+        if early.var() > 3 * now.V and 0.5 < np.corrcoef(early, previous)[0, 1] < 0.85:
+            about = f"9 teams from the NBA season that ended in {year}"
             return _sample(about, early=early, previous=previous, V=now.V)
 
 
@@ -100,17 +102,23 @@ def _games(luck: Luck) -> Sample:
     return _sample(about, home=X.argmax(1), away=X.argmin(1), margin=z[among])
 
 
+def _part_and_full_time(luck: Luck, at_bats: Any, eligible: Any, k: int) -> list[int]:
+    """Batters of both kinds, so that it matters how they are weighted."""
+    part = luck.where(eligible & (at_bats >= 20) & (at_bats < 100), k // 2)
+    return luck.some(part + luck.where(eligible & (at_bats >= 400), k - k // 2), k)
+
+
 def _hits(luck: Luck) -> Sample:
-    table, year = _columns("mlb_batting_2015_2024"), luck.one(range(2015, 2025))
+    table, year = _columns("mlb_batting_2015_2024"), luck.one(_FULL_SEASONS)
     n = table["at_bats"]
-    some = luck.where((table["season"] == year) & (table["pitcher"] == 0) & (n >= 20), 15)
+    some = _part_and_full_time(luck, n, (table["season"] == year) & (table["pitcher"] == 0), 15)
     return _sample(f"15 major-league batters in {year}", hits=table["hits"][some], at_bats=n[some])
 
 
 def _home_runs(luck: Luck) -> Sample:
-    year = luck.one(range(2015, 2024))
+    year = luck.one(_FULL_SEASONS)
     season = _sluggers(year, "home_runs")
-    some = luck.where(season.x > 0, 12)
+    some = _part_and_full_time(luck, season.n, season.x > 0, 12)
     about = f"12 batters who hit a home run in {year}"
     return _sample(about, home_runs=season.x[some], at_bats=season.n[some])
 
@@ -142,9 +150,12 @@ def _batters_and_atoms(luck: Luck) -> Sample:
 
 
 def _three_seasons(luck: Luck) -> Sample:
-    table = np.array(luck.some(_veterans(), 15))
-    about = "Home runs per 100 at-bats for 15 batters, in 2017, 2018 and 2019"
-    return _sample(about, first=table[:, 7], second=table[:, 8], third=table[:, 9])
+    """Batters whose first and third seasons are clearly related."""
+    while True:
+        first, second, third = np.array(luck.some(_veterans(), 15))[:, 7:10].T
+        if np.corrcoef(first, third)[0, 1] > 0.4:
+            about = "Home runs per 100 at-bats for 15 batters, in 2017, 2018 and 2019"
+            return _sample(about, first=first, second=second, third=third)
 
 
 def _counties_and_atoms(luck: Luck) -> Sample:
@@ -194,13 +205,13 @@ def _homes(luck: Luck) -> Sample:
 
 
 DRAWS: dict[str, Callable[[Luck], Sample]] = {
-    "your-stein-sse": _teams(14, "early", "later", "se"),
+    "your-stein-sse": _teams(7, "early", "later", "se"),
     "your-fixed-target": _teams(14, "early", "se"),
     "your-unbiased-risk": _teams(14, "early", "later", "se"),
     "your-oracle-risk": _teams(14, "later", "se"),
     "your-league-variance": _teams(16, "early", "sigma"),
     "your-newcomer": _teams(16, "early", "sigma"),
-    "your-leaders-floor": _teams(12, "early", "sigma"),
+    "your-leaders-floor": _teams(6, "early", "sigma"),
     "your-next-five": _teams(12, "early", "sigma"),
     "your-next-spread": _teams(8, "early", "sigma", "z", "chi2"),
     "your-other-prior": _teams(8, "early", "sigma"),

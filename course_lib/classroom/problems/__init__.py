@@ -12,8 +12,8 @@ from course_lib.examples.samples import Sample
 from course_lib.exercises import Exercise, Mistake, Verdict
 from course_lib.exercises.questions import Range
 
-#: People also mix their habits of rounding, and round quantities that a solution does not name.
-MARGIN = 1.5
+#: People also round quantities that a solution does not name.
+MARGIN = 1.2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,18 +43,22 @@ class Problem(Exercise):
     def ranges(self, given: Sample) -> list[Range]:
         """The first range that holds a number gives its verdict.
 
-        They are: the right answer; the answer to each known mistake, unless rounding could give
-        it too; all within reach of rounding; and the same reach about each mistake.
+        They are the right answer, the known mistakes, and all else within reach of rounding. A
+        mistake claims only numbers that are nearer to it than to any honestly rounded answer,
+        and none at all if the two cannot be told apart.
         """
         right, slack = self.answer(given), 10.0**-self.decimals
         honest = rounding.rounded(self.solution, given.data, self.variable)
         reach = slack + MARGIN * max(abs(value - right) for value in honest)
-        cases = [(right, Verdict("right"))]
-        for mistake in self.mistakes:
-            wrong = self.answer(given, mistake)
-            if all(abs(wrong - value) > 2 * slack for value in honest):
-                cases.append((wrong, Verdict("wrong", mistake.message, mistake.name)))
-        return [Range(x - by, x + by, verdict) for by in (slack, reach) for x, verdict in cases]
+        wrong = {mistake: self.answer(given, mistake) for mistake in self.mistakes}
+        landmarks = [*honest, *wrong.values()]
+        ranges = [Range(right - slack, right + slack, Verdict("right"))]
+        for mistake, x in wrong.items():
+            if min(abs(x - value) for value in honest) > slack:
+                low = max([x - reach, *((x + other) / 2 for other in landmarks if other < x)])
+                high = min([x + reach, *((x + other) / 2 for other in landmarks if other > x)])
+                ranges.append(Range(low, high, Verdict("wrong", mistake.message, mistake.name)))
+        return [*ranges, Range(right - reach, right + reach, Verdict("right"))]
 
 
 def of_chapter(chapter: str) -> list[Problem]:

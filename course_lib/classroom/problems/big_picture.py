@@ -4,8 +4,9 @@ from course_lib.classroom.problems import Problem
 from course_lib.exercises import Mistake
 
 _FIT = """\
-k, V = len(early), sigma**2 / 10
-B = min(1, (k - 3) * V / np.sum((early - early.mean()) ** 2))
+k, V, mean = len(early), sigma**2 / 10, early.mean()
+S = np.sum((early - mean) ** 2)
+B = min(1, (k - 3) * V / S)
 A = V * (1 - B) / B
 """
 _MISTAKES = [
@@ -47,7 +48,7 @@ PROBLEMS = [
         explanation="The newcomer shares the league's A, but has its own V, and so its own B.",
         solution=_FIT
         + "own = sigma**2 / 3 / (sigma**2 / 3 + A)\n"
-        + "your_newcomer = own * early.mean() + (1 - own) * 120",
+        + "your_newcomer = own * mean + (1 - own) * 120",
         decimals=3,
         mistakes=[
             *_MISTAKES,

@@ -49,12 +49,12 @@ your_next_spread = np.sum((theta - 100) ** 2) / chi2""",
         hint="Weight the estimate for each of the ten values of A by its restricted likelihood.",
         explanation="The prior weights are equal, so the posterior weights are the likelihoods.",
         solution="""\
-k, V = len(early), sigma**2 / 10
+k, V, mean = len(early), sigma**2 / 10, early.mean()
 A = np.arange(1, 11) ** 2
-S = np.sum((early - early.mean()) ** 2)
+S = np.sum((early - mean) ** 2)
 L = (V + A) ** (-(k - 1) / 2) * np.exp(-S / (2 * (V + A)))
 B = np.average(V / (V + A), weights=L)
-your_other_prior = B * early.mean() + (1 - B) * early.max()""",
+your_other_prior = B * mean + (1 - B) * early.max()""",
         decimals=4,
         mistakes=[
             _NOT_DIVIDED,

@@ -4,9 +4,10 @@ from course_lib.classroom.problems import Problem
 from course_lib.exercises import Mistake
 
 _FIT = """\
-k, V = len(early), sigma**2 / 10
-B = min(1, (k - 3) * V / np.sum((early - early.mean()) ** 2))
-gap = early.max() - early.mean()
+k, V, mean = len(early), sigma**2 / 10, early.mean()
+S = np.sum((early - mean) ** 2)
+B = min(1, (k - 3) * V / S)
+gap = early.max() - mean
 variance = (1 - B) * V + B * V / k + 2 * B**2 / (k - 3) * gap**2
 """
 _GIVEN = """

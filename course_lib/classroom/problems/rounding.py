@@ -1,8 +1,7 @@
 """Work a solution exactly, or as a person would who rounds what they write down on the way."""
 
 import ast
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache
 from types import CodeType
 from typing import Any
 
@@ -11,19 +10,22 @@ import numpy as np
 Names = dict[str, Any]
 
 
-def _to_figures(value: Any, figures: int, decimals: float = -np.inf) -> Any:
-    """Round to some significant figures, or to ``decimals`` if that keeps more."""
-    size = np.floor(np.log10(np.abs(value) + 1e-200))
-    scale = 10.0 ** np.maximum(figures - 1 - size, decimals)
-    return np.rint(value * scale) / scale
+def _forms(value: Any) -> list[Any]:
+    """The different ways to write a quantity: whole, to three decimals, and to 3 or 4 figures.
 
-
-HABITS: list[Callable[[Any], Any]] = [
-    # Nobody writes a variance of 0.00037 as 0.000.
-    partial(_to_figures, figures=2, decimals=3),
-    partial(_to_figures, figures=3),
-    partial(_to_figures, figures=4),
-]
+    Nobody writes a variance of 0.00037 as 0.000, so decimals always keep two figures. A person
+    rounds a half up, and a computer may not.
+    """
+    if np.asarray(value).dtype.kind != "f":
+        return [value]
+    ties = value, value * (1 + 1e-12)
+    if isinstance(value, float):  # much faster than an array of one
+        styles = ".3f" if abs(value) >= 0.01 else ".2g", ".3g", ".4g"
+        return list({value, *(np.float64(format(x, style)) for x in ties for style in styles)})
+    scale = 10.0 ** -np.floor(np.log10(np.abs(value) + 1e-200))
+    scales = np.maximum(10 * scale, 1000), 100 * scale, 1000 * scale
+    forms = [value, *(np.rint(x * by) / by for x in ties for by in scales)]
+    return list({form.tobytes(): form for form in forms}.values())
 
 
 @cache
@@ -45,24 +47,20 @@ def exact(source: str, data: Names, variable: str) -> float:
 
 
 def rounded(source: str, data: Names, variable: str) -> set[float]:
-    """The answers from applying one of the habits to any of the quantities that are named."""
+    """The answers from every choice of a form for each quantity that the solution names."""
+    ways = [_start(data)]
+    *steps, last = _steps(source)
+    for step in steps:
+        ways = [after for before in ways for after in _roundings(step, before)]
+    for names in ways:
+        exec(last, names)
+    return {float(names[variable]) for names in ways}
 
-    def onward(steps: list[CodeType], before: Names, habits: list[Any]) -> Iterator[float]:
-        exec(steps[0], names := dict(before))
-        if len(steps) == 1:
-            yield float(names[variable])
-            return
-        fresh = [
-            name
-            for name, value in names.items()
-            if value is not before.get(name) and np.asarray(value).dtype.kind == "f"
-        ]
-        ways = [(names, habits)]
-        for name in fresh:
-            ways += [
-                (way | {name: habit(way[name])}, [habit]) for way, open_ in ways for habit in open_
-            ]
-        for way, open_ in ways:
-            yield from onward(steps[1:], way, open_)
 
-    return set(onward(_steps(source), _start(data), HABITS))
+def _roundings(step: CodeType, before: Names) -> list[Names]:
+    exec(step, names := dict(before))
+    ways = [names]
+    for name, value in names.items():
+        if value is not before.get(name):
+            ways = [way | {name: form} for form in _forms(value) for way in ways]
+    return ways

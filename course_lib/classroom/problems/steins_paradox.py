@@ -20,10 +20,10 @@ PROBLEMS = [
         hint="Find V, then S, then B.",
         explanation="The mean is estimated, so the constant is k − 3, and V is the square of `se`.",
         solution="""
-            k = len(early)
-            S = np.sum((early - early.mean()) ** 2)
-            B = min(1, (k - 3) * se**2 / S)
-            estimate = B * early.mean() + (1 - B) * early
+            k, V, mean = len(early), se**2, early.mean()
+            S = np.sum((early - mean) ** 2)
+            B = min(1, (k - 3) * V / S)
+            estimate = B * mean + (1 - B) * early
             your_stein_sse = np.sum((estimate - later) ** 2)
         """,
         decimals=2,
@@ -34,8 +34,8 @@ PROBLEMS = [
             ),
             Mistake(
                 "B for 1 − B",
-                "B * early.mean() + (1 - B) * early",
-                "(1 - B) * early.mean() + B * early",
+                "B * mean + (1 - B) * early",
+                "(1 - B) * mean + B * early",
                 "Your weights are the wrong way round.",
             ),
         ],
@@ -53,9 +53,9 @@ PROBLEMS = [
         hint="The target was fixed in advance.",
         explanation="S is measured about 100, and with no mean estimated the constant is k − 2.",
         solution="""
-            k = len(early)
+            k, V = len(early), se**2
             S = np.sum((early - 100) ** 2)
-            B = min(1, (k - 2) * se**2 / S)
+            B = min(1, (k - 2) * V / S)
             your_fixed_target = B * 100 + (1 - B) * early.max()
         """,
         decimals=3,
