@@ -19,13 +19,13 @@ HEADINGS = [*_CODES, *_NAMES, *_GIVEN_NAMES, *_SURNAMES]
 
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 #: Moodle translates the word before a participant's number.
-PARTICIPANT = re.compile(r"(?P<word>\D+)(?P<number>\d+)")
+_PARTICIPANT = re.compile(r"(?P<word>\D+)\d+")
 _NUMBER = re.compile(r"\d+([.,]\d+)?")
 _TIME = re.compile(r"'?-|.{6,60}\d[:.h]\d\d.{0,20}")
 
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<user>\d+)_assignsubmission_.*")
 _CANVAS = re.compile(
-    r"(?:(?P<name>[\w-]+?)_)??(?P<late>LATE_)?(?P<user>anon_[a-z\d]{5}|[1-9]\d*)"
+    r"(?:(?P<name>[\w-]+?)_)??(?P<late>LATE_)?(?P<user>anon_[a-z\d]{5}|\d+)"
     r"_(?:(?P<upload>[1-9]\d*)_.+|(?:text|link)\.html)",
     re.I,
 )
@@ -65,11 +65,10 @@ def layout(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Layout:
     codes, names = present(_CODES), [[i] for i in present(_NAMES)]
     names += [[*pair] for pair in zip(present(_GIVEN_NAMES), present(_SURNAMES), strict=False)]
     addresses = [i for i in [*codes, *range(len(headings))] if _holds_addresses(columns[i])]
-    if folded[:2] == ["student", "id"] or folded[:3] == ["lastname", "firstname", "id"]:  # noqa: SIM102
-        if "section" in folded:
-            codes = present(["id", "sis user id", "sis login id"])
-            email = next((i for i in addresses if i in codes), None)
-            return Layout("canvas", codes, [[0] if folded[0] == "student" else [1, 0]], email)
+    name = present(["student"]) or present(["firstname", "lastname"])
+    if name and {"id", "section"} <= set(folded):
+        codes = present(["id", "sis user id", "sis login id"])
+        return Layout("canvas", codes, [name], next((i for i in addresses if i in codes), None))
     email = next(iter(addresses), None)
     sheet = _worksheet(columns)
     if sheet or (folded[:1] == ["identifier"] and "grade" in folded and _numbered(columns[0])):
@@ -97,7 +96,7 @@ def _holds_codes(cells: list[str]) -> bool:
 
 
 def _numbered(cells: list[str]) -> bool:
-    words = {match and match["word"] for match in map(PARTICIPANT.fullmatch, cells)}
+    words = {match and match["word"] for match in map(_PARTICIPANT.fullmatch, cells)}
     return len(words) == 1 and None not in words
 
 
@@ -142,7 +141,12 @@ def label(path: PurePosixPath) -> Label | None:
         ):
             name, user, upload = match["name"] or "", match["user"], int(match["upload"] or 0)
             late, anonymous = bool(match["late"]), not user.isdigit()
-            long = len(user) > 1 and (upload > 99 or not upload) and not 2000 <= upload < 2100
+            long = (
+                len(user) > 1
+                and user[0] != "0"
+                and (upload > 99 or not upload)
+                and not 2000 <= upload < 2100
+            )
             sure = late or anonymous or bool(name and long)
             labels.append(Label("canvas", name, user, upload, late, sure))
     return max(labels, key=lambda found: found.sure, default=None)

@@ -60,7 +60,7 @@ def import_file(
             "it back. Grade the assignment in points, and give its whole worksheet with --roster."
         )
     advice += _naming("Left out, as not on the roster", sorted(grades.keys() - ids))
-    return tables.to_csv(rows), advice
+    return tables.to_csv(rows), " ".join([advice, *(roster.notes if roster else [])])
 
 
 def _text(points: float) -> str:

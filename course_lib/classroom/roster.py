@@ -162,10 +162,13 @@ def _student_rows(table: tables.Table) -> tuple[dict[int, list[str]], list[str],
     notes = []
     if layout.system == "canvas":
         for number, row in list(rows.items()):
-            if tables.fold(row[0]) == "points possible":
+            if "points possible" in (tables.fold(row[i]) for i in layout.identity):
                 possible = rows.pop(number)
-            elif not any(row[i] for i in layout.identity) or _is_test_student(row, layout):
+            elif not any(row[i] for i in layout.identity):
                 del rows[number]
+        # A school whose logins are all hashes has no such sign of it.
+        if len(tests := [n for n, row in rows.items() if _is_test_student(row, layout)]) == 1:
+            del rows[tests[0]]
     edges = dict.fromkeys([*list(rows)[:3], *list(rows)[-3:]]) if layout.identity else {}
     for number in edges:
         if _is_remark(rows[number], rows, layout.identity, table.headings):
@@ -175,11 +178,9 @@ def _student_rows(table: tables.Table) -> tuple[dict[int, list[str]], list[str],
 
 
 def _is_test_student(row: list[str], layout: Layout) -> bool:
-    """Student View's stand-in has a translated name, no id of the school's, and a hash as login."""
-    ids = [row[i] for i in layout.codes[1:] if row[i]]
-    if len(ids) == 1 and re.fullmatch(r"[0-9a-f]{40}", ids[0]):
-        return "test" in squash(_joined(row, layout.names[0])) or len(layout.codes) == 3
-    return squash(_joined(row, layout.names[0])) in ("studenttest", "teststudent")
+    """Student View's stand-in has a translated name, and a hash for its login."""
+    hashed = re.fullmatch(r"[0-9a-f]{40}", "".join(row[i] for i in layout.codes[1:]))
+    return bool(hashed) or squash(_joined(row, layout.names[0])) in ("studenttest", "teststudent")
 
 
 def _is_remark(

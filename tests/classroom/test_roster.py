@@ -68,7 +68,7 @@ def test_a_bad_roster_names_its_fault(roster, content, message):
     [
         (CANVAS, "brasjoao_101_98765_intervals.ipynb", "101"),
         (CANVAS, "all/leeann_LATE_102_98766_intervals-1.ipynb", "102"),
-        (CANVAS.replace("101", "101.0"), "x_101_5_a.ipynb", "101"),
+        (CANVAS.replace("101", "101.0"), "x_101_555_a.ipynb", "101"),
         (CANVAS, "jb.ipynb", "101"),
         (MOODLE, "Ann Lee_8_assignsubmission_file_/hw.ipynb", "Participant 8"),
         (MOODLE, "Ann Lee.ipynb", None),
