@@ -10,16 +10,22 @@ from typing import NamedTuple
 from course_lib.classroom import book
 from course_lib.classroom.assignment import Assignment
 from course_lib.classroom.submissions import Cell
-from course_lib.exercises import Exercise, Written
+from course_lib.exercises import Exercise, Written, of_chapter
 
-_HEADING = re.compile(r"^#+ Exercise: (?P<title>.+)(?P<note>\n\n\*[^*\n]*\d[^*\n]*\*)?", re.M)
-_FOLDS = re.compile(r"<details><summary><b>Hint</b>.*</details>", re.S)
-_INTRO = re.compile(
-    r"^# .+\n\n(?:\*\*.+ points?\.\*\*\n\n)?.*Hand in (?:this|the) `\.ipynb` file\.", re.M
+_HEADING = re.compile(
+    r"^#+ Exercise: (?P<title>.+)(?P<note>\n\n\*[^*\n]*(?:points?|minutes)\*)?", re.M
 )
+#: What to take out of a cell: an exercise's folds, a handout's opening, and its one-line cells.
+_PARTS = re.compile(
+    r"<details><summary><b>(?:Hint|Worked solution)</b>(?s:.*?)</details>"
+    r"|^# .+\n\n(?:\*\*.+ points?\.\*\*\n\n)?.*Hand in (?:this|the) `\.ipynb` file\."
+    r'|^check\("[\w-]+", \w+\)|^student_id *=.*|^# This cell holds the hidden tests\.',
+    re.M,
+)
+#: The set-up cell, and a problem's data, whether they are fetched or written out.
 _GIVEN_CODE = re.compile(
-    r"^(?:from course_lib\.exercises import check$|check\(\"|student_id *=|.* = homework\.data\()"
-    r"|\Aimport numpy as np\n\n# .*\n\w+ = ",
+    r"^from course_lib\.exercises import check$|^.* = homework\.data\("
+    r"|\Aimport numpy as np\n\n# .*(?:\n\w+ = (?:np\.array\(\[.*\]\)|[-\d.e]+))+\Z",
     re.M,
 )
 _WORD = re.compile(r"\w+|\S")
@@ -34,17 +40,27 @@ class Given:
     """What one notebook held before the student began."""
 
     def __init__(self, assignment: Assignment, cells: Sequence[Cell]) -> None:
-        self.chapters = tuple(assignment.points)
-        self.titled, self.written, self.defined = _exercises(self.chapters)
-        headed = {m["title"].strip() for c in cells for m in _HEADING.finditer(c.source)}
+        self.titled, self.written, self.defined = _exercises(tuple(assignment.points))
+        headings = [match for cell in cells for match in _HEADING.finditer(cell.source)]
+        headed = {match["title"].strip() for match in headings}
         self.unheaded = [e for title, e in self.titled.items() if title not in headed]
+        # A chapter's own notebook gives each exercise's minutes, where a handout gives its points.
+        timed = {match["title"].strip() for match in headings if "minutes" in (match["note"] or "")}
+        self.originals = {
+            text: phrases
+            for name in (assignment.points if timed else ())
+            if any(exercise.title in timed for exercise in of_chapter(name))
+            for text, phrases in _book_cells(name).items()
+        }
+        sources = {cell.source for cell in cells}
+        self.missing = {text: p for text, p in self.originals.items() if text not in sources}
 
     def question(self, cell: Cell) -> Question | None:
         text = cell.source
-        if heading := _HEADING.search(text):
-            if exercise := self.titled.get(heading["title"].strip()):
-                rest = text[: heading.start()] + text[heading.end() :]
-                return Question(exercise.name, _beyond(exercise, rest))
+        heading = _HEADING.search(text)
+        if heading and (exercise := self.titled.get(heading["title"].strip())):
+            rest = text[: heading.start()] + text[heading.end() :]
+            return Question(exercise.name, _beyond(exercise, rest))
         for exercise in self.unheaded:
             if exercise.prompt in text:
                 rest = re.sub(r"^(?:#.*\n+)?(?:\*.*\d.*\*\n)?", "", text)
@@ -56,23 +72,18 @@ class Given:
         text = cell.source
         if not text.strip():
             return text
-        if cell.kind == "code" and (
-            cell.exercise or _GIVEN_CODE.search(text) or self.defined.search(text)
-        ):
+        if cell.kind == "code" and (_GIVEN_CODE.search(text) or self.defined.search(text)):
             return ""
-        for pattern in (_FOLDS, _INTRO):
-            if pattern.search(text):
-                return pattern.sub("", text).strip()
-        originals = _book_cells(self.chapters)
-        if text in originals:
+        if _PARTS.search(text):
+            return _PARTS.sub("", text).strip()
+        if text in self.originals:
             return ""
-        own = _phrases(text)
-        for original, phrases in originals.items():
-            if len(phrases) > 5 and original in text:
+        for original in self.missing:
+            if len(self.missing[original]) > 5 and original in text:
                 return text.replace(original, "").strip()
-            if 3 * len(own & phrases) > max(len(own), len(phrases)):
-                return ""
-        return text
+        # A cell that is much like one that the file lacks is that cell, edited or rewritten.
+        own = _phrases(text)
+        return "" if any(3 * len(own & p) > len(own) for p in self.missing.values()) else text
 
 
 def is_prose(code: str) -> bool:
@@ -97,13 +108,12 @@ def _exercises(chapters: tuple[str, ...]) -> tuple[dict[str, Exercise], set[str]
 
 
 @cache
-def _book_cells(chapters: tuple[str, ...]) -> dict[str, set[tuple[str, ...]]]:
+def _book_cells(chapter: str) -> dict[str, set[tuple[str, ...]]]:
     from course_lib.classroom.plain import plain
 
     texts = [
         plain(cell.source) if cell.kind == "markdown" else cell.source
-        for name in chapters
-        for cell in book.chapters()[name].cells
+        for cell in book.chapters()[chapter].cells
         if "remove-cell" not in cell.tags
     ]
     return {text: _phrases(text) for text in texts}
@@ -115,18 +125,18 @@ def _phrases(text: str) -> set[tuple[str, ...]]:
 
 
 def _beyond(exercise: Exercise, text: str) -> str:
-    """What ``text`` says besides the question. A few words changed are an edition's, and no answer."""
+    """What ``text`` says besides the question. A few changed words are another edition's."""
     if exercise.question in text:
         return text.replace(exercise.question, "").strip()
+    if not isinstance(exercise, Written):
+        return ""
     asked, words = _WORD.findall(exercise.question), list(_WORD.finditer(text))
     matcher = SequenceMatcher(None, asked, [word[0] for word in words], autojunk=False)
-    if 2 * sum(block.size for block in matcher.get_matching_blocks() if block.size > 2) < len(
-        asked
-    ):
-        return text.strip() if isinstance(exercise, Written) else ""
+    kept = sum(block.size for block in matcher.get_matching_blocks() if block.size > 2)
+    if 2 * kept < len(asked):
+        return text.strip()
     return "\n\n".join(
         text[words[start].start() : words[end - 1].end()]
         for _, first, last, start, end in matcher.get_opcodes()
         if (end - start) - (last - first) > (2 if last > first else 0)
-        and isinstance(exercise, Written)
     )

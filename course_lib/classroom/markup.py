@@ -14,7 +14,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 #: Longer texts and formulas are shown as they were typed, since they can be slow to parse.
 MAX_TEXT, MAX_FORMULA = 50_000, 3_000
-_TEX = LatexToMathML(allow_unreliable_rendering=True)
+_TEX = LatexToMathML(allow_unreliable_rendering=True, id_prefix="tex-")
 
 
 def _maths(tex: str, options: Mapping[str, Any]) -> str:
@@ -25,7 +25,8 @@ def _maths(tex: str, options: Mapping[str, Any]) -> str:
 
 
 def _photo(address: str) -> str:
-    return f'<img src="{escape(address)}" alt="A photo in the answer" loading="lazy">'
+    picture = f'<img src="{escape(address)}" alt="A photo in the answer. Open it at full size.">'
+    return f'<a href="{escape(address)}" target="_blank">{picture}</a>'
 
 
 def _image(_: Any, tokens: Sequence[Token], at: int, __: Any, env: dict[str, Any]) -> str:

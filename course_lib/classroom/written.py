@@ -33,6 +33,7 @@ _ADJUST = (
     "This sheet marks only the written answers that it lists. To give any other points, put them "
     "in adjustments.csv, in the same folder, and delete this row."
 )
+_GONE = "(No longer among the answers graded, so this mark does not count. See adjustments.csv.) "
 
 Row = dict[str, str]
 
@@ -121,6 +122,13 @@ def _is_written(name: str) -> bool:
         return False
 
 
+def _is_another(cell: str, student: str, students: set[str]) -> bool:
+    """A spreadsheet may turn an identifier into a number or a date, or garble its accents."""
+    if cell.lstrip("0").casefold() == student.lstrip("0").casefold():
+        return False
+    return cell in students or (student.isascii() and bool(re.fullmatch(r"[A-Za-z][^-/]*", cell)))
+
+
 def _numbered(sheet: Path) -> Iterator[tuple[int, Row]]:
     if not sheet.exists():
         return
@@ -156,10 +164,7 @@ def read(sheet: Path, known: Mapping[str, Entry] | None = None) -> dict[str, Row
         entry = known.get(key)
         if entry and (
             row["exercise"] != entry.exercise
-            or (
-                row["student"] in students
-                and row["student"].lstrip("0") != entry.student.lstrip("0")
-            )
+            or _is_another(row["student"], entry.student, students)
         ):
             raise ValueError(
                 f"{where} the code is that of {entry.student}'s answer to {entry.exercise}. If you "
@@ -269,6 +274,8 @@ def update(
                     f"{sheet} has a mark for {row['exercise']}, which this assignment does not "
                     f"set. Give each assignment its own --out. {_ADJUST}"
                 )
+            if key not in known:
+                row["answer"] = _GONE + row.get("answer", "").removeprefix(_GONE)
         _follow_renamed(rows, known)
         _write(sheet, rows, known)
         if known or sheet.exists():
