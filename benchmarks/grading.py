@@ -5,6 +5,7 @@ With ``--alone``, nbgrader only makes the handout, and our own times are all tha
 
 import csv
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -112,5 +113,7 @@ def main(scratch: Path, students: int = 100) -> None:
 
 
 if __name__ == "__main__":
+    # nbgrader looks on the path for alembic.
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as folder:
         main(Path(folder))

@@ -5,9 +5,10 @@ import json
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from functools import cache
+from functools import cache, partial
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
@@ -27,8 +28,9 @@ def mark_all(
     todo = {path: paper for path, paper in zip(paths, papers, strict=True) if path not in marks}
     runner, pool = Runner(), ThreadPoolExecutor(jobs)
 
-    def run(paper: Paper) -> dict[str, Reply]:
-        return runner.run(paper.job(limits))
+    def run(paper: Paper, questions: dict[str, Any] | None = None) -> dict[str, Reply]:
+        job = paper.job(limits)
+        return runner.run(job._replace(questions=questions or job.questions))
 
     try:
         with tqdm(
@@ -37,7 +39,7 @@ def mark_all(
             running = {pool.submit(run, paper): path for path, paper in todo.items()}
             for job in as_completed(running):
                 path = running.pop(job)
-                marks[path] = todo[path].marks(job.result())
+                marks[path] = todo[path].marks(job.result(), partial(run, todo[path]))
                 if not any(mark.review for mark in marks[path].values()):
                     tables.write_whole(path, json.dumps(marks[path]))
                 bar.update()

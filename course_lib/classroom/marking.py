@@ -1,18 +1,21 @@
 """Mark one file: decide what to run and ask, then judge the replies with the key's checks."""
 
 import re
+from collections.abc import Callable
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from course_lib.classroom import book, running
+from course_lib.classroom import book, luck, running
 from course_lib.classroom.assignment import Assignment
 from course_lib.classroom.problems import Problem
 from course_lib.classroom.submissions import Submission
 from course_lib.exercises import Code, Exercise, Verdict, Written
 from course_lib.exercises.base import BLANK
+from course_lib.exercises.calling import Outcome
 from course_lib.exercises.code import Cases
 from course_lib.exercises.questions import judge_number
 
+Ask = Callable[[dict[str, Any]], dict[str, running.Reply]]
 _variables: dict[str, str] = {}
 
 
@@ -85,14 +88,27 @@ class Paper:
         cells.sort(key=lambda cell: cell not in starters)
         return running.Job(cells, questions, limits)
 
-    def marks(self, replies: dict[str, running.Reply]) -> dict[str, Mark]:
-        return {e.name: self._mark(e, replies.get(_variable(e))) for e in self.exercises}
+    def marks(self, replies: dict[str, running.Reply], ask: Ask) -> dict[str, Mark]:
+        """``ask`` runs the notebook again, with other questions."""
+        return {e.name: self._mark(e, replies.get(_variable(e)), ask) for e in self.exercises}
 
-    def _mark(self, exercise: Exercise, reply: running.Reply | None) -> Mark:
+    def _mark(self, exercise: Exercise, reply: running.Reply | None, ask: Ask) -> Mark:
         if reply is None:
             return Mark(BLANK)
+
+        def again(cases: list[Any]) -> list[Outcome]:
+            fresh = ask({exercise.variable: cases})[exercise.variable]
+            if "review" in fresh:
+                reply["review"] = fresh["review"]
+            return fresh.get("outcomes", [{}] * len(cases))
+
         try:
             verdict = self._judge(exercise, reply)
+            if isinstance(exercise, Code) and verdict.status != "right" and "outcomes" in reply:
+                trials = self._trials(exercise)
+                if luck.was_unlucky(exercise, trials, reply["outcomes"], again):
+                    said = f"{exercise.variable} passed all {len(trials)} trials."
+                    verdict = Verdict("right", said)
         except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
             verdict = Verdict("error", "The answer could not be read back from the notebook.")
         work = self._edited[exercise.name][-1][:20_000]

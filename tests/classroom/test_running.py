@@ -4,6 +4,7 @@ import sys
 import time
 from pathlib import Path, PurePosixPath
 
+import numpy as np
 import psutil
 import pytest
 
@@ -11,6 +12,7 @@ from course_lib.classroom import assignment, marker, running
 from course_lib.classroom.marking import Paper
 from course_lib.classroom.running import Job, Limits, Runner
 from course_lib.classroom.submissions import Cell, Submission
+from course_lib.exercises import find
 
 DOUBLE = "def f(x):\n    return 2 * x\n"
 FOUR = {"outcomes": [{"value": 4.0}]}
@@ -155,3 +157,30 @@ def test_nothing_outlives_the_grader(tmp_path, end):
     assert len(family) >= 3
     assert gone(*family)
     assert not Path(record.read_text().split(maxsplit=2)[2].strip()).parent.exists()
+
+
+FEW_DRAWS = find("simulate-the-risk").solution.replace("10_000", "1_000")
+EXACT_QUANTILE = find("take-out-the-drift").solution.replace("1.96", "1.959964")
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "seed", "status"),
+    [
+        ("simulate-the-risk", FEW_DRAWS, 61, "right"),
+        ("simulate-the-risk", FEW_DRAWS.replace("** 2) / V", "** 2) / V * 1.12"), 61, "wrong"),
+        ("take-out-the-drift", EXACT_QUANTILE, 38, "right"),
+        ("take-out-the-drift", f"{EXACT_QUANTILE} + (len(y) == 400) / 400", 1, "wrong"),
+    ],
+    ids=["few draws", "biased", "knife-edge", "wrong in one case"],
+)
+def test_luck_does_not_decide_a_mark(tmp_path, monkeypatch, name, source, seed, status):
+    exercise = find(name)
+    cell, namespace = exercise.cell(solved=True).replace(exercise.solution, source), {}
+    exec(cell, namespace)
+    assert exercise.check(namespace[exercise.variable]).status == status
+    assert exercise.check(namespace[exercise.variable], seed).status == "wrong"
+    monkeypatch.setattr(assignment.Assignment, "rng", lambda *_: np.random.default_rng(seed))
+    (marks,) = marker.mark_all(
+        [paper(assignment.create([name], None), cell)], tmp_path, Limits(), 1
+    )
+    assert marks[name].verdict.status == status
