@@ -29,6 +29,8 @@ _CANVAS = re.compile(
     r"_(?:(?P<upload>[1-9]\d*)_.+|(?:text|link)\.html)",
     re.I,
 )
+#: Two numbers that are a person's own: a small one, a padded one, a year or a date.
+_HOMEMADE = re.compile(r"(\d|0\d+|20[2-4]\d[01]\d[0-3]\d)_\d*|\d+_(\d\d?|20[2-4]\d)")
 
 
 class Worksheet(NamedTuple):
@@ -141,12 +143,7 @@ def label(path: PurePosixPath) -> Label | None:
         ):
             name, user, upload = match["name"] or "", match["user"], int(match["upload"] or 0)
             late, anonymous = bool(match["late"]), not user.isdigit()
-            long = (
-                len(user) > 1
-                and user[0] != "0"
-                and (upload > 99 or not upload)
-                and not 2000 <= upload < 2100
-            )
-            sure = late or anonymous or bool(name and long)
+            homemade = _HOMEMADE.fullmatch(f"{user}_{match['upload'] or ''}")
+            sure = late or anonymous or bool(name and not homemade)
             labels.append(Label("canvas", name, user, upload, late, sure))
     return max(labels, key=lambda found: found.sure, default=None)

@@ -13,6 +13,7 @@ from course_lib.classroom.roster import Roster, Student, file_names, squash
 
 _ASSIGNMENT = re.compile(r"(?P<name>.*)\s\((?P<id>\d+)\)")
 _CANVAS_IDS = ["ID", "SIS User ID", "SIS Login ID", "Section"]
+_UNTITLED = "Stein homework"
 _Upload = tuple[list[list[str]], str]
 
 
@@ -44,13 +45,15 @@ def import_file(
     students = [s for s in roster.enrolled if s.id in grades] if roster else []
     ids = [student.id for student in students] if roster else list(grades)
     total = max((grade.possible for grade in grades.values()), default=0)
-    title = " ".join(title.split()) or "Homework"
+    title = " ".join(title.split())
     if roster and system == "canvas":
         rows, advice = _canvas(roster, students, grades, total, title, column)
     elif roster and roster.layout.worksheet:
         rows, advice = _worksheet(roster, roster.layout.worksheet, students, grades)
     elif roster and system != "plain" and roster.layout.email is not None:
-        rows, advice = _gradebook(roster, roster.layout.email, students, grades, total, title)
+        rows, advice = _gradebook(
+            roster, roster.layout.email, students, grades, total, title or _UNTITLED
+        )
     else:
         rows = [["student", "grade"], *([id, _cell(grades[id], total)] for id in ids)]
         advice = f"It holds each student's grade out of {_text(total)}."
@@ -85,7 +88,8 @@ def _naming(reason: str, ids: Sequence[str]) -> str:
 
 def _canvas_column(headings: list[str], title: str, column: str | None) -> int | None:
     columns = {i: match for i, h in enumerate(headings) if (match := _ASSIGNMENT.fullmatch(h))}
-    wanted = column or title
+    if not (wanted := column or title):
+        return None
     # Punctuation is forgiven last, since "HW 1.1" is not "HW 11".
     for form in (tables.fold, _words):
         found = [
@@ -128,7 +132,7 @@ def _canvas(
     advice = "In Canvas, choose Grades, then Import."
     if at is None:
         # Canvas would take a closing "(2)" for the number of an assignment to write over.
-        heading, maximum = re.sub(r"\((\d+)\)$", r"\1", title), total
+        heading, maximum = re.sub(r"\((\d+)\)$", r"\1", title or _UNTITLED), total
         advice += (
             f" It will offer to add {heading!r}, out of {_text(total)}. To fill an assignment "
             "that is there already, on its own scale, grade again with --column."

@@ -21,6 +21,7 @@ _REMARK = re.compile(
     r"digits|required|optional|total|(last|surname)\W+(first|given)( name)?",
     re.I | re.S,
 )
+_PROSE = {"the", "this", "these", "not", "please", "is", "are", "as", "from", "for", "by", "only"}
 
 
 class Student(NamedTuple):
@@ -188,16 +189,18 @@ def _is_remark(
 ) -> bool:
     """Whether no cell that should say who this is could be an id or a name."""
 
+    full = len(columns) > 1 and all(row[i] for i in columns)
+
     def coded(cell: str) -> bool:
         return bool(re.fullmatch(r"\S*[\d@]\S*", cell))
 
     def describes(i: int) -> bool:
         cell, words = row[i], row[i].split()
-        prose = len(words) > 3 and words[0].istitle() and all(map(str.islower, words[-2:]))
+        prose = len(words) > 2 and _PROSE.intersection(words)
         if prose or _REMARK.fullmatch(cell) or tables.fold(cell) == tables.fold(headings[i]):
             return True
         among_codes = sum(coded(other[i]) for other in rows.values()) > len(rows) / 2
-        return among_codes and not coded(cell) and (len(words) > 1 or len(columns) > 1)
+        return among_codes and not coded(cell) and (len(words) > 1 or full)
 
     # Further down, a row with no id or name is a student whose id was forgotten.
     said = any(row[i] for i in columns) or row is next(iter(rows.values()))

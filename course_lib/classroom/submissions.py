@@ -337,18 +337,17 @@ class _Accounts:
                 self.numbers["moodle", re.sub(r"\D", "", student.row[0])] = student.id
                 for cell in student.row[2 : layout.worksheet.grade if layout.worksheet else 0]:
                     self.groups[squash(cell)].append(student.id)
-        #: A worksheet from another assignment has other numbers for the same people.
-        self.listed = {"canvas"} if layout.system == "canvas" else set()
+        #: The systems whose every user is on the roster. Another assignment's worksheet has
+        #: other numbers for the same people, and so may a list that only looks like Canvas's.
+        self.listed = {"canvas"} if roster.possible else set()
         self.listed |= {x.system for x in labels if x and (x.system, x.user) in self.numbers}
 
     def find(self, label: Label) -> list[str] | None:
         """Whom it could mean; nobody, if they joined since; or None, if the roster cannot tell."""
         if label.anonymous:
             return None
-        named, numbered = (
-            self.roster.find(label.name),
-            self.numbers.get((label.system, label.user)),
-        )
+        named = self.roster.find(label.name)
+        numbered = self.numbers.get((label.system, label.user))
         if label.system == "moodle" and not named and squash(label.name) in self.groups:
             return self.groups[squash(label.name)]
         if numbered and (label.sure or numbered in named):
