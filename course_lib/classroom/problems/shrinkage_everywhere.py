@@ -47,8 +47,7 @@ your_best_rating = ratings.max()""",
         explanation="B is the entries' mean sampling variance over their mean squared distance "
         "from the target.",
         solution="""\
-x = np.column_stack([first, second, third])
-x = x - x.mean(axis=0)
+x = np.column_stack([column - column.mean() for column in (first, second, third)])
 products = x[:, :, None] * x[:, None, :]
 C = products.mean(axis=0)
 V = products.var(axis=0).mean() / len(x)
