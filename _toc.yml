@@ -22,6 +22,7 @@ parts:
   - caption: For students
     chapters:
       - file: progress
+      - file: homework
       - file: appendices/practise
   - caption: For instructors
     chapters:

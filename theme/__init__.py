@@ -4,10 +4,21 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from theme import assets, downloads, exercises, maths, notebooks, progress, repository, teaching
+from theme import (
+    assets,
+    downloads,
+    exercises,
+    homework,
+    maths,
+    notebooks,
+    progress,
+    repository,
+    teaching,
+)
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    for part in (assets, downloads, exercises, maths, notebooks, progress, repository, teaching):
+    parts = assets, downloads, exercises, homework, maths, notebooks, progress, repository, teaching
+    for part in parts:
         part.setup(app)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -8,6 +8,7 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from course_lib.classroom import book
+from theme import homework
 
 HERE = Path(__file__).parent
 
@@ -16,7 +17,8 @@ def bundle(app: Sphinx) -> None:
     out = Path(app.outdir) / "_static" / "book"
     names = {name: [e.name for e in chapter.exercises] for name, chapter in book.chapters().items()}
     command = ["node", str(HERE / "js" / "bundle.js"), str(out)]
-    subprocess.run(command, input=json.dumps(names), text=True, cwd=HERE, check=True)
+    constants = {"EXERCISES": names, "HOMEWORK": homework.constants()}
+    subprocess.run(command, input=json.dumps(constants), text=True, cwd=HERE, check=True)
 
 
 def choose_scripts(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:

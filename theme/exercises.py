@@ -18,16 +18,44 @@ def raw(html: str) -> nodes.raw:
     return nodes.raw("", html, format="html")
 
 
-def _buttons(*names: str, style: str = "buttons", **labels: str) -> nodes.raw:
-    buttons = "".join(
+def buttons(*names: str, style: str = "buttons", **labels: str) -> str:
+    each = "".join(
         f'<button type="button" name="{name}">{label}</button>'
         for name, label in ({name: name for name in names} | labels).items()
     )
-    return raw(f'<div class="{style}">{buttons}</div>')
+    return f'<div class="{style}">{each}</div>'
 
 
-_VERDICT = '<div class="verdict" role="status"></div><div class="evidence"></div>'
-_KEPT = """<p class="unstored" role="alert" hidden>This browser will not store your work. Before you
+def editor(source: str, *actions: str) -> str:
+    return (
+        f'<div class="editor"><pre>{escape(source)}</pre></div>'
+        + buttons(style="keys", Unindent="← Unindent", Indent="Indent →")
+        + buttons(*actions, "Stop", "Reset")
+        + '<pre class="printed"></pre>'
+    )
+
+
+def number_box(label: str) -> str:
+    return f'<input type="text" autocomplete="off" maxlength="40" aria-label="{label}">'
+
+
+def notes(label: str) -> str:
+    advice = "Work here or on paper. Maths goes between dollar signs, as in $x^2$."
+    return (
+        f'<textarea rows="5" aria-label="{label}" placeholder="{advice}"></textarea>'
+        '<div class="preview" hidden></div>'
+    )
+
+
+#: What the page needs in order to read a number as Python does.
+READING = {
+    "pattern": questions.NUMBER,
+    "dressing": questions.DRESSING,
+    "grouped": questions.GROUPED,
+    "unreadable": questions.UNREADABLE.for_page(),
+}
+VERDICT = '<div class="verdict" role="status"></div><div class="evidence"></div>'
+KEPT = """<p class="unstored" role="alert" hidden>This browser will not store your work. Before you
 leave this page, <button type="button">save a backup</button>.</p>
 <details class="fold versions" hidden><summary>Your earlier versions</summary>
 <div></div></details>"""
@@ -50,27 +78,16 @@ class ExerciseDirective(SphinxDirective):
         """What the page's script needs to know, and where the student answers."""
         label = escape(f"Your answer to {exercise.title}")
         if isinstance(exercise, Code):
-            editor = raw(f'<div class="editor"><pre>{escape(exercise.cell())}</pre></div>')
-            keys = _buttons(style="keys", Unindent="← Unindent", Indent="Indent →")
-            buttons, output = (
-                _buttons("Run", "Check", "Stop", "Reset"),
-                '<pre class="printed"></pre>',
-            )
-            return {"kind": "code"}, [editor, keys, buttons, raw(output)]
+            return {"kind": "code"}, [raw(editor(exercise.cell(), "Run", "Check"))]
         known: dict[str, Any] = {"blank": BLANK.for_page()}
         if isinstance(exercise, Number):
             ranges = questions.with_common_slips(exercise.ranges())
-            known |= {
+            known |= READING | {
                 "kind": "number",
-                "pattern": questions.NUMBER,
-                "dressing": questions.DRESSING,
-                "grouped": questions.GROUPED,
                 "ranges": [[low, high, verdict.for_page()] for low, high, verdict in ranges],
-                "unreadable": questions.UNREADABLE.for_page(),
                 "otherwise": questions.UNEXPLAINED.for_page(),
             }
-            box = raw(f'<input type="text" autocomplete="off" maxlength="40" aria-label="{label}">')
-            return known, [box, _buttons("Check")]
+            return known, [raw(number_box(label) + buttons("Check"))]
         if isinstance(exercise, Choice):
             verdicts = {letter: said.for_page() for letter, said in exercise.verdicts().items()}
             area: list[nodes.Node] = [raw(f'<div role="radiogroup" aria-label="{label}">')]
@@ -78,14 +95,11 @@ class ExerciseDirective(SphinxDirective):
                 radio = f'<input type="radio" name="{exercise.name}" value="{letter}">'
                 words, _ = self.state.inline_text(option.text, self.lineno)
                 area += [raw(f"<label>{radio}<span>({letter}) "), *words, raw("</span></label>")]
-            area += [raw("</div>"), _buttons("Check")]
+            area += [raw("</div>" + buttons("Check"))]
             return known | {"kind": "choice", "verdicts": verdicts}, area
-        advice = "Work here or on paper. Maths goes between dollar signs, as in $x^2$."
-        notes = raw(
-            f'<textarea rows="5" aria-label="{label}" placeholder="{advice}"></textarea>'
-            '<div class="preview" hidden></div>'
-        )
-        return {"kind": "written"}, [notes, _buttons(Compare="Compare with the solution")]
+        return {"kind": "written"}, [
+            raw(notes(label) + buttons(Compare="Compare with the solution"))
+        ]
 
     def run(self) -> list[nodes.Node]:
         exercise = find(self.arguments[0])
@@ -93,10 +107,10 @@ class ExerciseDirective(SphinxDirective):
         known |= {"name": exercise.name, "title": exercise.title}
         data = escape(json.dumps(known))
         # A derivation is judged by the student, who needs the solution in view.
-        verdict: list[nodes.Node] = [raw(_VERDICT)]
+        verdict: list[nodes.Node] = [raw(VERDICT)]
         judgment: list[nodes.Node] = []
         if isinstance(exercise, Written):
-            choices = _buttons(Agrees="Yes, tick it", Differs="Not yet")
+            choices = raw(buttons(Agrees="Yes, tick it", Differs="Not yet"))
             verdict, judgment = [], [raw(_JUDGE), choices, *verdict]
         return [
             raw(
@@ -107,7 +121,7 @@ class ExerciseDirective(SphinxDirective):
             *self.markdown(exercise.prompt),
             *area,
             *verdict,
-            raw(_KEPT),
+            raw(KEPT),
             *self.fold("Hint", exercise.hint),
             *self.fold("Worked solution", exercise.worked_solution, *judgment),
             raw("</div>"),

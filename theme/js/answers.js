@@ -6,7 +6,7 @@ import * as python from "./python.js";
 import * as work from "./work.js";
 
 // The twin of readings() in questions.py, whose patterns it is given, so that numbers need no Python.
-function readings(typed, { pattern, dressing, grouped }) {
+export function readings(typed, { pattern, dressing, grouped }) {
   const text = typed.toLowerCase().replace(new RegExp(dressing, "g"), "").replaceAll("−", "-");
   const mark = text.match(grouped)?.[1];
   const matches = [text, ...(mark ? [text.replaceAll(mark, "")] : [])].map((each) => each.match(pattern));
@@ -15,6 +15,28 @@ function readings(typed, { pattern, dressing, grouped }) {
     return top / bottom / (match[2] ? 100 : 1);
   });
   return values.filter(Number.isFinite);
+}
+
+// These three take an answer, and pass no judgment on it.
+export function field({ el, changed }) {
+  const input = el.querySelector("input");
+  input.oninput = changed;
+  return { get: () => input.value, set: (text) => (input.value = text) };
+}
+
+export function options({ el, changed }) {
+  const radios = [...el.querySelectorAll("input")];
+  for (const radio of radios) radio.onchange = changed;
+  return {
+    get: () => radios.find((radio) => radio.checked)?.value ?? "",
+    set: (letter) => radios.forEach((radio) => (radio.checked = radio.value === letter)),
+  };
+}
+
+export function notes({ el, changed }) {
+  const [area, typeset] = el.querySelectorAll("textarea, .preview");
+  area.oninput = () => (preview(area.value, typeset), changed());
+  return { get: () => area.value, set: (text) => preview((area.value = text), typeset) };
 }
 
 export function number({ el, known, button, changed, report }) {
@@ -26,20 +48,16 @@ export function number({ el, known, button, changed, report }) {
     report(input.value.trim() ? verdict : known.blank);
   };
   input.onkeydown = (event) => void (event.key === "Enter" && button.Check.click());
-  input.oninput = changed;
-  return { get: () => input.value, set: (text) => (input.value = text) };
+  return field({ el, changed });
 }
 
 export function choice({ el, known, button, changed, report }) {
-  const radios = [...el.querySelectorAll("input")];
-  const get = () => radios.find((radio) => radio.checked)?.value ?? "";
-  for (const radio of radios) radio.onchange = changed;
-  button.Check.onclick = () => report(known.verdicts[get()] ?? known.blank);
-  return { get, set: (letter) => radios.forEach((radio) => (radio.checked = radio.value === letter)) };
+  const picked = options({ el, changed });
+  button.Check.onclick = () => report(known.verdicts[picked.get()] ?? known.blank);
+  return picked;
 }
 
 export function written({ el, known, button, changed, report }) {
-  const [notes, typeset] = el.querySelectorAll("textarea, .preview");
   button.Compare.onclick = () => {
     const solution = button.Agrees.closest("details");
     solution.open = true;
@@ -50,48 +68,50 @@ export function written({ el, known, button, changed, report }) {
     work.save(known.name, { done: false, passed: undefined });
     report({ status: "blank", message: "Find the first step where the two part ways, and try again from there." });
   };
-  notes.oninput = () => (preview(notes.value, typeset), changed());
-  return { get: () => notes.value, set: (text) => preview((notes.value = text), typeset) };
+  return notes({ el, changed });
 }
 
-export function code({ el, known, button, changed, report, say, replace }) {
+// Without a Check button, it only runs. `request` says what Python is to do with the code.
+export function code({ el, known, button, changed, report, say, replace }, request = (source) => ({ name: known.name, source })) {
+  const main = button.Check ?? button.Run;
   const [copy, printed] = el.querySelectorAll(".editor pre, .printed");
   const starter = copy.textContent;
   const editor = createEditor({
     parent: copy.parentNode,
     text: work.load(known.name).answer ?? starter,
-    label: `Code for ${known.title}. Shift+Enter checks it. Escape, then Tab, leaves the editor.`,
+    label: `Code for ${known.title}. Shift+Enter ${main.name.toLowerCase()}s it. Escape, then Tab, leaves the editor.`,
     onChange: changed,
-    onSubmit: () => button.Check.click(),
+    onSubmit: () => main.click(),
   });
   addEventListener("beforeprint", () => (copy.textContent = editor.get()));
   copy.parentNode.addEventListener("focusin", python.preload);
 
   let running = false;
   let ran;
+  const asked = () => JSON.stringify(request(editor.get()));
   const setRunning = (now) => {
     running = now;
     button.Stop.ariaDisabled = !now;
-    button.Run.ariaDisabled = button.Check.ariaDisabled = now;
+    button.Run.ariaDisabled = main.ariaDisabled = now;
   };
   async function run(check) {
     if (running) return;
     setRunning(true);
-    const source = (ran = editor.get());
+    ran = asked();
     printed.textContent = "";
     const verdict = await python.run(
-      { name: known.name, source, check },
+      { ...request(editor.get()), check },
       { onProgress: (progress) => say({ status: "busy", ...progress }), onPrint: (text) => printed.append(text) },
     );
     setRunning(false);
     if (verdict?.retry) say({ ...verdict, retry: () => run(check) });
-    else if (source !== editor.get()) say({ status: "blank", message: "The code changed while it ran. Try it again." });
+    else if (ran !== asked()) say({ status: "blank", message: "The code changed while it ran. Try it again." });
     else if (verdict) report(verdict);
     else say({ status: "blank", message: printed.textContent ? "" : "It ran, and printed nothing. To see a value, print() it." });
   }
   setRunning(false);
+  main.onclick = () => run(true);
   button.Run.onclick = () => run(false);
-  button.Check.onclick = () => run(true);
   button.Stop.onclick = () => running && python.stop();
   for (const [key, more] of [[button.Indent, true], [button.Unindent, false]]) {
     key.onmousedown = (event) => event.preventDefault(); // or a phone would put its keyboard away
@@ -104,7 +124,7 @@ export function code({ el, known, button, changed, report, say, replace }) {
     ...editor,
     starter,
     refresh() {
-      printed.classList.toggle("stale", ran !== editor.get());
+      printed.classList.toggle("stale", ran !== asked());
       button.Reset.textContent = beforeReset() ? "Undo reset" : "Reset";
     },
   };

@@ -5,7 +5,7 @@ const TYPESETTER = new URL("katex.js", document.currentScript.src).href;
 const MATHS = /\$\$([^]+?)\$\$|\\\[([^]+?)\\\]|\$([^$\n]+)\$(?!\d)|\\\((.+?)\\\)/g;
 
 // The text in order, as strings and as {tex, display}.
-function pieces(text) {
+export function pieces(text) {
   const found = [];
   let from = 0;
   for (const match of text.matchAll(MATHS)) {
@@ -18,11 +18,8 @@ function pieces(text) {
 
 let loading;
 
-export function preview(text, box) {
-  const parts = pieces(text);
-  box.hidden = parts.length === 1;
-  if (box.hidden) return;
-  const draw = () => box.replaceChildren(...parts.map(typeset));
+// Draws now, and again if KaTeX has yet to arrive.
+export function withKatex(draw) {
   if (!window.steinKatex) {
     loading ??= document.head.appendChild(element("script", { src: TYPESETTER, onerror: () => (loading = null) }));
     loading.addEventListener("load", draw);
@@ -30,7 +27,13 @@ export function preview(text, box) {
   draw();
 }
 
-function typeset(part, i, parts) {
+export function preview(text, box) {
+  const parts = pieces(text);
+  box.hidden = parts.length === 1;
+  if (!box.hidden) withKatex(() => box.replaceChildren(...parts.map(typeset)));
+}
+
+export function typeset(part, i, parts) {
   // Displayed maths ends its own line.
   if (typeof part === "string") return parts[i - 1]?.display ? part.replace(/^ *\n/, "") : part;
   const node = element("span", {}, part.tex);

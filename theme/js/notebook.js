@@ -3,8 +3,10 @@ import { asMarkdown } from "./derivation.js";
 import { saveFile } from "./dom.js";
 import * as work from "./work.js";
 
-function filled(cell, kind, answer) {
-  const starter = [cell.source].flat().join("");
+export const sourceOf = (cell) => [cell.source].flat().join("");
+
+// The source of a cell that began as `starter`, with this answer in it.
+export function filled(starter, kind, answer) {
   if (kind === "code") return answer;
   if (kind === "written") return `${starter.split("\n")[0]}\n\n${asMarkdown(answer)}`;
   const isPython = /^-?((0|[1-9]\d*)(\.\d+)?|\.\d+)$/.test(answer);
@@ -19,7 +21,7 @@ function withWork(cell, kind) {
   if (!best) return [cell];
   const later = { cell_type: "markdown", id: `${cell.id}-later`, metadata: {} };
   const heading = "Above is the answer that earned your tick. You later changed it to this:";
-  const cells = [{ ...cell, source: filled(cell, kind, best) }];
+  const cells = [{ ...cell, source: filled(sourceOf(cell), kind, best) }];
   return answer && answer !== best ? [...cells, { ...later, source: `${heading}\n\n${answer.replace(/^/gm, "    ")}` }] : cells;
 }
 

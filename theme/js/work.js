@@ -6,10 +6,13 @@
 //   earlier  [{answer, why}], newest first: answers that something other than typing replaced
 //   at       when the entry last changed, in milliseconds since 1970
 export const FORMAT = 1;
-const PREFIX = `stein:${FORMAT}:`;
+let prefix = `stein:${FORMAT}:`;
 const MOST_EARLIER = 20;
 // What the browser refused to store lasts as long as the page, and all its scripts can see it.
 const unsaved = (window.steinUnsaved ??= new Map());
+
+// Keeps this script's entries apart from the book's, and so out of its progress and backups.
+export const keepApart = (name) => (prefix = `stein-${name}:${FORMAT}:`);
 
 export function read(key) {
   try {
@@ -44,10 +47,10 @@ function whole(entry) {
   };
 }
 
-export const load = (name) => whole(read(PREFIX + name));
+export const load = (name) => whole(read(prefix + name));
 
 export function save(name, change) {
-  write(PREFIX + name, { ...load(name), ...change, at: Date.now() });
+  write(prefix + name, { ...load(name), ...change, at: Date.now() });
 }
 
 export function state(name) {
@@ -66,18 +69,18 @@ export function everything() {
   try {
     keys.push(...Object.keys(localStorage));
   } catch {} // a browser that stores nothing
-  const names = keys.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+  const names = keys.filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
   return Object.fromEntries(names.sort().map((name) => [name, load(name)]));
 }
 
 // Join an entry from elsewhere to ours. The newer answer goes in the box, and the other is kept.
 export function merge(name, entry) {
   const [ours, theirs] = [load(name), whole(entry)];
-  const [newer, older] = theirs.at > ours.at || !ours.answer ? [theirs, ours] : [ours, theirs];
+  const [newer, older] = theirs.at >= ours.at || !ours.answer ? [theirs, ours] : [ours, theirs];
   const answer = newer.answer ?? older.answer;
   const why = older === ours ? "before loading" : "file";
   const displaced = [older.answer, older.passed].filter((other) => other !== answer).map((answer) => ({ answer, why }));
-  write(PREFIX + name, {
+  write(prefix + name, {
     answer,
     done: newer.done || older.done,
     passed: newer.passed ?? older.passed,
@@ -89,7 +92,7 @@ export function merge(name, entry) {
 // Calls back now, and whenever work may have changed: here, in another tab, or while away.
 // Given a name, it spares the caller changes to other exercises.
 export function watch(update, name) {
-  const listen = ({ key }) => (!name || !key || key === PREFIX + name) && update();
+  const listen = ({ key }) => (!name || !key || key === prefix + name) && update();
   for (const type of ["stein-work", "storage", "pageshow"]) addEventListener(type, listen);
   update();
 }

@@ -43,13 +43,13 @@ async function start(folder) {
 
 let respond;
 
-onmessage = async ({ data: { folder, name, source, check } }) => {
+onmessage = async ({ data: { folder, ...request } }) => {
   try {
     if (folder) {
       respond = await start(folder);
       postMessage({ ready: true });
     } else {
-      const verdict = JSON.parse(respond(name, source, check, (printed) => postMessage({ printed })));
+      const verdict = JSON.parse(respond(JSON.stringify(request), (printed) => postMessage({ printed })));
       postMessage({ finished: true, verdict });
     }
   } catch (error) {
