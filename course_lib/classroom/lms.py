@@ -11,7 +11,7 @@ from course_lib import tables
 from course_lib.classroom import exports
 from course_lib.classroom.roster import Roster, Student, file_names, squash
 
-_ASSIGNMENT = re.compile(r"(?P<name>.*)\s\((?P<id>\d+)\)")
+_ASSIGNMENT = re.compile(r"(?P<name>.*?)\s?[(\uff08](?P<id>\d+)[)\uff09]$")
 _CANVAS_IDS = ["ID", "SIS User ID", "SIS Login ID", "Section"]
 _UNTITLED = "Stein homework"
 _Upload = tuple[list[list[str]], str]
@@ -143,10 +143,12 @@ def _canvas(
             "the gradebook again, and give it with --roster, with its Points Possible row."
         )
     else:
-        heading, maximum = roster.headings[at], _number(roster.possible[at])
+        heading = _ASSIGNMENT.sub(r"\g<name> (\g<id>)", roster.headings[at])
+        maximum = _number(roster.possible[at])
         advice += f" It fills {heading!r}, out of {_text(maximum or total)}."
     folded = [tables.fold(own) for own in roster.headings]
-    rows = [["Student", *_CANVAS_IDS, heading], ["Points Possible", *[""] * 4, _text(maximum)]]
+    points = _text(maximum) if maximum else ""
+    rows = [["Student", *_CANVAS_IDS, heading], ["Points Possible", *[""] * 4, points]]
     for student in students:
         cells = dict(zip(folded, student.row, strict=True))
         # Canvas accepts a name in two columns only where an administrator allows it.
