@@ -275,10 +275,11 @@ def outdated(roster: Roster | None, paths: Mapping[str, PurePosixPath]) -> str:
 
 
 def feedback_names(roster: Roster | None, paths: Mapping[str, PurePosixPath]) -> dict[str, str]:
-    """A name for everyone's feedback: the one that Moodle needs, where their number is known."""
+    """Names for the feedback on these files: those that Moodle needs, where it numbered them."""
     people = {s.id: roster.name(s) for s in roster.students} if roster else {}
-    names = {id: f"{name}.html" for id, name in file_names([*(people | dict(paths))]).items()}
-    for id, number in (_participants(roster) | _downloaded(roster, paths)).items():
+    names = {id: f"{name}.html" for id, name in file_names(list(paths)).items()}
+    listed = {id: number for id, number in _participants(roster).items() if id in paths}
+    for id, number in (listed | _downloaded(roster, paths)).items():
         # Moodle splits the name at underscores, and ignores one that starts with "." or "~".
         person = " ".join(re.findall(r"[^\W_]+", people.get(id) or id.removesuffix(number)))
         names[id] = f"{person[:60] or 'Participant'}_{number}_assignsubmission_file_feedback.html"

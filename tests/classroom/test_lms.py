@@ -208,11 +208,10 @@ def test_identity_holds_no_marks(roster, text, headings, address):
 def test_moodle_takes_the_feedback(roster):
     students = roster(ENGLISH)
     group = {"0071": PurePosixPath("Lab - 2_9_assignsubmission_file/hw.ipynb")}
-    names = lms.feedback_names(students, group)
+    names = lms.feedback_names(students, group | {"0072": PurePosixPath("emailed.ipynb")})
     assert {id: moodle_feedback(name) for id, name in names.items()} == {
         "0071": (7, "feedback.html"),
         "0072": (8, "feedback.html"),
-        "0073": (9, "feedback.html"),
     }
     assert not lms.outdated(students, group)
 

@@ -142,7 +142,7 @@ def test_a_resubmission_sorts_later(handed_in, earlier, later, gap, contents):
         (PLAIN, [("hw_1_2_final.ipynb", "77", "0077"), ("hw_1_2_final.ipynb", "", None)]),
         (PLAIN, [("submissions_2027_01_15/Bo Ek.ipynb", "", "2")]),
         (PLAIN, [("week_2027_115_all/hw.ipynb", "bo ek", "2"), ("2/hw.ipynb", "1", "1")]),
-        (PLAIN, [("Homework 1-0077.ipynb", "", "0077"), ("Homework 1.ipynb", "", None)]),
+        (PLAIN, [("Homework-1_0077.ipynb", "", "0077"), ("Homework 1.ipynb", "", None)]),
         (PLAIN, [("Bo Ek.ipynb", "1", "2"), ("Bo Ek.zip/hw.ipynb", "", "2")]),
         (PLAIN, [("leeann_501_900_a.ipynb", "2", "1"), ("ozdiana_503_902_a.ipynb", "77", "0077")]),
         (PLAIN, [("leeann_501_900_a.ipynb", "1", "1"), ("newjo_502_901_a.ipynb", "1", None)]),
