@@ -3,6 +3,7 @@
 import ast
 import asyncio
 import contextlib
+import itertools
 import json
 import multiprocessing
 import os
@@ -157,8 +158,14 @@ class _Notebook:
                 reply = self.ask(variable)
             if _is_empty(reply) and i in self.errors:
                 reply = {"error": f"Its cell did not run. {self.errors[i]}"}
-        stops = (self.stopped.get(step, {}) for step in sorted(self.needs[variable]))
-        return next(({"review": s["review"]} for s in stops if "review" in s), {}) | reply
+        behind = [[s for s in cell if s.step in self.needs[variable]] for cell in self.cells]
+        for step, _, _ in itertools.chain(*behind):
+            if why := self.stopped.get(step, {}).get("review"):
+                reply = {"review": why} | reply
+        cells = [c for c in behind if not all(isinstance(s.node, statements.IMPORTS) for s in c)]
+        return (
+            reply | {"shares": True} if len(cells) > 1 and self.job.questions[variable] else reply
+        )
 
 
 def _describe(error: BaseException) -> str:
@@ -192,8 +199,11 @@ def _move_in(folder: str, megabytes: int) -> None:
         import resource
 
         os.setsid()
-        with contextlib.suppress(ValueError):  # a lower limit is already in force
-            resource.setrlimit(resource.RLIMIT_FSIZE, (megabytes * 2**20,) * 2)
+        # Where the system enforces these, a huge request fails at once, before the keeper looks.
+        room = psutil.Process().memory_info().vms + megabytes * 2**20
+        for limit in (resource.RLIMIT_DATA, resource.RLIMIT_FSIZE):
+            with contextlib.suppress(ValueError, OSError):
+                resource.setrlimit(limit, (room, room))
     threading.Thread(target=_end_with_the_keeper, daemon=True).start()
     shell()  # before the move, since it makes a folder at home
     os.chdir(folder)

@@ -18,7 +18,8 @@ _MORE_RUNS, _MORE_INPUTS = 5, 20
 _NARROW = 2.5
 
 
-def was_unlucky(exercise: Code, trials: Cases, outcomes: Sequence[Outcome], again: Again) -> bool:
+def forgives(exercise: Code, trials: Cases, outcomes: Sequence[Outcome], again: Again) -> bool:
+    """Whether every miss among these outcomes, if there is any, can be put down to luck."""
     if not all("value" in outcome for outcome in outcomes):
         return False
     test = _right_on_average if any(map(is_simulation, trials.values())) else _right_elsewhere
@@ -37,7 +38,7 @@ def _right_elsewhere(
         i for i, pair in enumerate(zip(trials.values(), outcomes, strict=True)) if not agrees(*pair)
     ]
     if len(missed) != 1 or missed[0] < len(exercise.examples):
-        return False
+        return not missed
     draws = (exercise.trials(np.random.default_rng(seed)) for seed in range(_MORE_INPUTS))
     inputs = [list(draw.values())[missed[0]] for draw in draws]
     return all(agrees(*pair) for pair in zip(inputs, again(inputs), strict=True))
@@ -54,7 +55,7 @@ def _right_on_average(
             return False
         if not same(got, wanted, exercise.tolerance):
             missed.append((arguments, [got["value"]], [wanted["value"]]))
-    for run in range(1, _MORE_RUNS + 1):
+    for run in range(1, _MORE_RUNS + 1) if missed else ():
         fresh = again([with_other_luck(arguments, 2 * run) for arguments, _, _ in missed])
         for (arguments, theirs, ours), got in zip(missed, fresh, strict=True):
             if "value" not in got or shape(got["value"]) != shape(ours[0]):

@@ -5,16 +5,15 @@ import json
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from functools import cache, partial
+from functools import cache
 from importlib import metadata
 from pathlib import Path
-from typing import Any
 
 from tqdm import tqdm
 
 from course_lib import tables
-from course_lib.classroom.marking import Mark, Paper
-from course_lib.classroom.running import Limits, Reply, Runner
+from course_lib.classroom.marking import Mark, Paper, Replies
+from course_lib.classroom.running import Job, Limits, Runner
 from course_lib.exercises import Verdict
 from course_lib.resources import locate
 
@@ -28,18 +27,18 @@ def mark_all(
     todo = {path: paper for path, paper in zip(paths, papers, strict=True) if path not in marks}
     runner, pool = Runner(), ThreadPoolExecutor(jobs)
 
-    def run(paper: Paper, questions: dict[str, Any] | None = None) -> dict[str, Reply]:
+    def run(paper: Paper) -> tuple[Job, Replies]:
         job = paper.job(limits)
-        return runner.run(job._replace(questions=questions or job.questions))
+        return job, runner.run(job)
 
     try:
         with tqdm(
             None, "Grading", len(papers), initial=len(papers) - len(todo), unit="file"
         ) as bar:
             running = {pool.submit(run, paper): path for path, paper in todo.items()}
-            for job in as_completed(running):
-                path = running.pop(job)
-                marks[path] = todo[path].marks(job.result(), partial(run, todo[path]))
+            for done in as_completed(running):
+                path = running.pop(done)
+                marks[path] = todo[path].marks(*done.result(), runner.run)
                 if not any(mark.review for mark in marks[path].values()):
                     tables.write_whole(path, json.dumps(marks[path]))
                 bar.update()

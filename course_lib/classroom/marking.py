@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 from course_lib.classroom import book, luck, running
@@ -15,7 +15,8 @@ from course_lib.exercises.calling import Outcome
 from course_lib.exercises.code import Cases
 from course_lib.exercises.questions import judge_number
 
-Ask = Callable[[dict[str, Any]], dict[str, running.Reply]]
+Replies = dict[str, running.Reply]
+Run = Callable[[running.Job], Replies]
 _variables: dict[str, str] = {}
 
 
@@ -86,35 +87,55 @@ class Paper:
         cells = [cell for cell in self.submission.code if cell.strip() and cell not in _figures()]
         # Untouched starters go first, so that a spare copy cannot overwrite an answer.
         cells.sort(key=lambda cell: cell not in starters)
+        if self.assignment.format >= 3 and self.dealt_as:
+            # The data's cells need this, wherever its own cell has been moved.
+            cells.insert(0, f"student_id = {self.dealt_as!r}")
         return running.Job(cells, questions, limits)
 
-    def marks(self, replies: dict[str, running.Reply], ask: Ask) -> dict[str, Mark]:
-        """``ask`` runs the notebook again, with other questions."""
-        return {e.name: self._mark(e, replies.get(_variable(e)), ask) for e in self.exercises}
+    def marks(self, job: running.Job, replies: Replies, run: Run) -> dict[str, Mark]:
+        """Judge the replies to a job. An answer that deserves another try gets it from ``run``."""
+        return {e.name: self._mark(e, replies.get(_variable(e)), job, run) for e in self.exercises}
 
-    def _mark(self, exercise: Exercise, reply: running.Reply | None, ask: Ask) -> Mark:
+    def _mark(
+        self, exercise: Exercise, reply: running.Reply | None, job: running.Job, run: Run
+    ) -> Mark:
         if reply is None:
             return Mark(BLANK)
-
-        def again(cases: list[Any]) -> list[Outcome]:
-            fresh = ask({exercise.variable: cases})[exercise.variable]
-            if "review" in fresh:
-                reply["review"] = fresh["review"]
-            return fresh.get("outcomes", [{}] * len(cases))
-
         try:
             verdict = self._judge(exercise, reply)
-            if isinstance(exercise, Code) and verdict.status != "right" and "outcomes" in reply:
-                trials = self._trials(exercise)
-                if luck.was_unlucky(exercise, trials, reply["outcomes"], again):
-                    said = f"{exercise.variable} passed all {len(trials)} trials."
-                    verdict = Verdict("right", said)
+            if isinstance(exercise, Code) and verdict.status != "right" and "review" not in reply:
+                verdict = self._try_again(exercise, reply, job, run) or verdict
+        except TimeoutError as why:
+            reply = {"review": str(why)}
         except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
             verdict = Verdict("error", "The answer could not be read back from the notebook.")
         work = self._edited[exercise.name][-1][:20_000]
         if "review" in reply and verdict.status != "right":
             return Mark(Verdict("error", str(reply["review"])), work, review=True)
         return Mark(verdict, work)
+
+    def _try_again(
+        self, exercise: Code, reply: running.Reply, job: running.Job, run: Run
+    ) -> Verdict | None:
+        """Pass a function that missed through luck, or through a name that another cell took."""
+        name, trials = exercise.variable, self._trials(exercise)
+
+        def ask(cells: list[str], cases: list[Any]) -> list[Outcome]:
+            fresh = run(job._replace(cells=cells, questions={name: cases}))[name]
+            if "review" in fresh:
+                raise TimeoutError(fresh["review"])
+            return fresh.get("outcomes", [{}] * len(cases))
+
+        right = Verdict("right", f"{name} passed all {len(trials)} trials.")
+        if luck.forgives(exercise, trials, reply.get("outcomes", [{}]), partial(ask, job.cells)):
+            return right
+        # The page runs an answer's cell by itself.
+        own = [c for c in self._edited[exercise.name] if re.search(rf"\bdef {name}\b", c)][-1:]
+        if own and reply.get("shares"):
+            alone = ask(own, job.questions[name])
+            if luck.forgives(exercise, trials, alone, partial(ask, own)):
+                return right
+        return None
 
     def _judge(self, exercise: Exercise, reply: dict[str, Any]) -> Verdict:
         if "error" in reply:

@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 from course_lib.classroom.family import BADGE, Family
 
 #: ``{"outcomes": [...]}``, ``{"answer": text}``, ``{"error": text}`` or ``{"missing": True}``,
-#: and also ``"review": text`` if something that the answer needs ran out of time.
+#: with ``"review": text`` if something that the answer needs ran out of time, and with
+#: ``"shares": True`` if a function uses a name that another cell sets.
 Reply = dict[str, Any]
 #: Windows cannot fork, and macOS's own libraries do not survive it.
 START_METHOD = "spawn" if sys.platform in ("win32", "darwin") else "fork"

@@ -8,7 +8,7 @@ import numpy as np
 import psutil
 import pytest
 
-from course_lib.classroom import assignment, marker, running
+from course_lib.classroom import assignment, family, keeper, marker, running
 from course_lib.classroom.marking import Paper
 from course_lib.classroom.running import Job, Limits, Runner
 from course_lib.classroom.submissions import Cell, Submission
@@ -105,7 +105,7 @@ def test_time_off_the_processor_is_not_counted_until_there_is_too_much(ask):
 
 def test_memory_is_limited_and_blamed_on_the_cell_that_took_it(ask):
     replies = ask("x = b'1' * 120_000_000", DOUBLE, megabytes=100)
-    assert (replies["f"], "MemoryError" in replies["x"]["error"]) == (FOUR, True)
+    assert (replies["f"], "more than 100 MB" in replies["x"]["error"]) == (FOUR, True)
 
 
 def test_a_time_out_is_for_review_and_is_not_kept(tmp_path):
@@ -152,10 +152,10 @@ def test_nothing_outlives_the_grader(tmp_path, end):
     with subprocess.Popen([sys.executable, "-c", script, cell], env=os.environ) as grader:
         while not record.exists() and grader.poll() is None:
             time.sleep(0.05)
-        family = [p.pid for p in psutil.Process(grader.pid).children(recursive=True)]
+        started = [p.pid for p in psutil.Process(grader.pid).children(recursive=True)]
         getattr(grader, end)()
-    assert len(family) >= 3
-    assert gone(*family)
+    assert len(started) >= 3
+    assert gone(*started)
     assert not Path(record.read_text().split(maxsplit=2)[2].strip()).parent.exists()
 
 
@@ -184,3 +184,21 @@ def test_luck_does_not_decide_a_mark(tmp_path, monkeypatch, name, source, seed, 
         [paper(assignment.create([name], None), cell)], tmp_path, Limits(), 1
     )
     assert marks[name].verdict.status == status
+
+
+def test_a_function_that_passes_by_itself_is_not_spoilt_by_another_cell(tmp_path):
+    made = assignment.create(["stein-rule"], None)
+    cell = "lost = 3\n" + RULE.replace("- 3", "- lost")
+    papers = [paper(made, cell, "lost = 30"), paper(made, "min = 4", RULE)]
+    papers.append(paper(made, cell.replace("= 3", "= 2"), "lost = 30"))
+    marks = marker.mark_all(papers, tmp_path, Limits(), 1)
+    assert [own["stein-rule"].verdict.status for own in marks] == ["right", "right", "wrong"]
+
+
+def test_endless_loops_get_the_full_limit_only_twice_and_only_in_answers(monkeypatch):
+    monkeypatch.setattr(keeper, "BRIEF", 0.2)
+    monkeypatch.setenv(family.BADGE, "this test")
+    cells = ["while True: pass", *(f"while True: {name} = None" for name in "abc")]
+    run = keeper._Run(Job(cells, dict.fromkeys("abc"), Limits(1)), psutil.Process(), "spawn")
+    assert all("review" in reply for reply in run.finish().values())
+    assert [stop["error"].split()[-2] for stop in run.stopped.values()] == ["0.2", "1", "1", "0.2"]
