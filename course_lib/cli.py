@@ -110,6 +110,8 @@ def assign(
     made = assignment.create(names, _roster(roster), **terms)
     handouts.write(made, out, for_nbgrader=style == "nbgrader")
     click.echo(f"Set {len(made.worth)} exercises, worth {sum(made.worth.values()):g} points.")
+    for note in made.roster.notes if made.roster else []:
+        click.echo(note)
     if style == "nbgrader":
         click.echo(f"Copy what is in {out / 'source'} to your nbgrader course's source folder.")
     else:

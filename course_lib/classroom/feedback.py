@@ -45,7 +45,7 @@ def write(
 def _mail_merge(
     title: str, roster: Roster | None, scores: Sequence[Score], files: Mapping[str, Path]
 ) -> list[list[str]]:
-    emails = lms.email(roster) if roster else {}
+    emails = lms.email(roster)
     rows = [["student", "email", "assignment", "result", "feedback", "attachment"]]
     for s in scores:
         lines = [

@@ -70,12 +70,13 @@ def grade(
     sharers = defaultdict(set)
     for student, r in readable:
         sharers[canonical(r.file.stamp)].add(student)
-    late = lms.late(roster) if roster else set()
+    paths = {student: own[-1].file.path for student, own in owned.items()}
+    late = set() if lms.outdated(roster, paths) else lms.late(roster)
     for student, result in results.items():
         if student not in owned:
             result.notes.append("no submission")
             continue
-        result.path = owned[student][-1].file.path
+        result.path = paths[student]
         last = [r for r in owned[student] if r.batch == owned[student][-1].batch]
         result.faults += [f"{r.file.path.name} {r.file.fault}" for r in last if r.file.fault]
         for file in _choose(assignment, result, marked[student]):

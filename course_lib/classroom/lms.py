@@ -19,14 +19,11 @@ _Upload = tuple[list[list[str]], str]
 
 class Grade(NamedTuple):
     score: float
-    possible: float
-    excused: bool = False
-    #: Never imported, since it would replace whatever has been typed in the LMS.
-    comment: str = ""
+    possible: float  #: 0 for a student who is excused
 
     @property
     def counts(self) -> bool:
-        return not self.excused and self.possible > 0
+        return self.possible > 0
 
     def out_of(self, maximum: float) -> float:
         return max(self.score, 0) / self.possible * maximum

@@ -69,7 +69,7 @@ class Reports:
         tables.write_whole(self.folder / "import.csv", text)
         paths = {result.student: result.path for result in results if result.path}
         feedback.write(self.folder, self.assignment, self.roster, scores, paths)
-        return scores, advice
+        return scores, lms.outdated(self.roster, paths) or advice
 
     def _require_everyone(self, results: Sequence[Result]) -> None:
         """Release 0.1.0 kept no copy of what it had graded, so one late file would erase it."""
@@ -89,13 +89,13 @@ class Reports:
 
     def _import_file(self, scores: Sequence[Score]) -> tuple[str, str]:
         grades = {
-            s.student: lms.Grade(s.points, s.possible, not s.possible, " ".join(s.remarks))
+            s.student: lms.Grade(s.points, s.possible)
             for s in scores
         }
         return lms.import_file(self.roster, grades, title=self.assignment.title, column=self.column)
 
     def _gradebook(self, scores: Sequence[Score]) -> list[list[Any]]:
-        theirs, known = lms.identity(self.roster) if self.roster else ([], {})
+        theirs, known = lms.identity(self.roster)
         ours = ["student", "score", "possible", *self.assignment.worth, "status"]
         # A roster's own "student" column gives way to ours where the two say the same.
         keep = [

@@ -97,7 +97,7 @@ COURSE, USERS = {9001: 10, 9002: 14, 9003: 12}, {41001, 41002, 41003, 41004}
 GRADES = {
     "41001": Grade(7, 7),
     "41002": Grade(2, 6),  # excused from one question
-    "41003": Grade(0, 7, excused=True),
+    "41003": Grade(0, 0),
     "stray.ipynb": Grade(7, 7),
 }
 
@@ -163,7 +163,7 @@ def test_a_german_worksheet(roster):
 
 def test_a_worksheet_with_every_optional_column(roster):
     students = roster(ENGLISH)
-    grades = {"0071": Grade(11, 10), "0072": Grade(0, 10, excused=True), "0073": Grade(0, 10)}
+    grades = {"0071": Grade(11, 10), "0072": Grade(0, 0), "0073": Grade(0, 10)}
     text, advice = lms.import_file(students, grades, title="", column=None)
     assert moodle_worksheet(text, WORDS[ENGLISH], 100, {7, 8, 9}) == {7: 100, 9: 0}
     assert rows_of(text)[2][-1] == "Monday, 8 February 2027, 11:00 AM"
@@ -184,7 +184,7 @@ def test_a_participants_list_cannot_cancel_the_import(roster, header):
 
 
 def test_a_plain_roster_or_none_gives_ids_and_grades(roster):
-    grades = {"007": Grade(2.5, 4), "=1+1": Grade(0, 4, excused=True)}
+    grades = {"007": Grade(2.5, 4), "=1+1": Grade(0, 0)}
     for students in (None, roster("id,midterm\n007,55\n=1+1,60\n")):
         text, _ = lms.import_file(students, grades, title="HW", column=None)
         assert rows_of(text) == [["student", "grade"], ["007", "2.5"], ["'=1+1", "EX"]]
