@@ -15,11 +15,18 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from course_lib import cli
+from course_lib.exercises.in_page import execute
 from tests.book.student import RIGHT, SLOW, answer, code_in, press, submit, type_code
 from tests.book.test_pages import UNFOLD, serious_findings
 
 TITLE = "Week 1 [$5 <b>or</b> $x]"
-SET = "stein-rule stein-b-by-hand what-stein-promises why-shrinking-pays your-stein-sse".split()
+SET = [
+    "stein-rule",
+    "stein-b-by-hand",
+    "what-stein-promises",
+    "why-shrinking-pays",
+    "your-stein-sse",
+]
 SSE = """\
 d = early - early.mean()
 guess = early - d * min(1, (len(d) - 3) * se**2 / (d @ d))
@@ -277,6 +284,25 @@ def test_an_open_handout_is_accessible_and_fits_the_screen(visit, handout, schem
     expect(page.locator(".photos img")).to_be_visible()
     page.get_by_role("button", name="Save the file").click()
     page.evaluate(UNFOLD)
+    box(page, "stein-rule").locator(".cm-content").scroll_into_view_if_needed()
+    page.wait_for_function(
+        """[".cm-line", ".cm-gutterElement"]
+        .map((row) => document.querySelector(`${row}:last-child`).getBoundingClientRect().top)
+        .reduce((line, number) => Math.abs(line - number) < 2)"""
+    )
     assert serious_findings(page) == []
     for node in page.locator("html, .bd-article-container").all():
         assert node.evaluate("(node) => node.scrollWidth - node.clientWidth") == 0
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("x = data / 4", "You will hand in 0.5"),
+        ("x = 0,47", "You will hand in 0,47"),
+        ("x = ...", "Nothing to hand in yet. Give x a value."),
+        ("x = [data, 3]", "x must be one number, but it is [2, 3]"),
+    ],
+)
+def test_run_shows_the_value_that_a_grader_would_read(source, said):
+    assert execute("", source, False, before=["1 / 0", "data = 2"], variable="x").message == said
