@@ -4,6 +4,7 @@ This decides how long a statement may take and whose time-out it is, never wheth
 """
 
 import ast
+import builtins
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -62,7 +63,7 @@ def needs(statements: Sequence[Statement], variables: Iterable[str]) -> dict[str
     reads = {s.step: mentioned(s.node) for s in statements}
     helpers = {s.node.name: reads[s.step] for s in statements if isinstance(s.node, _DEFINITIONS)}
     fixed = {n for s in statements if isinstance(s.node, IMPORTS) for n in bound(s.node)}
-    fixed |= helpers.keys()
+    fixed |= {*helpers, *dir(builtins)}
     writers: dict[str, list[str]] = {}
     for step, node, _ in statements:
         for name in {*bound(node), *(set(_altered(node, helpers)) - fixed)}:

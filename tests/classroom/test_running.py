@@ -202,3 +202,7 @@ def test_endless_loops_get_the_full_limit_only_twice_and_only_in_answers(monkeyp
     run = keeper._Run(Job(cells, dict.fromkeys("abc"), Limits(1)), psutil.Process(), "spawn")
     assert all("review" in reply for reply in run.finish().values())
     assert [stop["error"].split()[-2] for stop in run.stopped.values()] == ["0.2", "1", "1", "0.2"]
+
+
+def test_calling_a_function_is_no_part_of_its_answer(ask):
+    assert ask("def f(x):\n    return abs(2 * x)", "f(1)")["f"] == FOUR
