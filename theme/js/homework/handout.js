@@ -124,7 +124,8 @@ function answerIn(part) {
   if (kind === "code" || kind === "problem") return source;
   const value = literal(source, variable);
   const fits = value !== undefined && (kind === "number" || !value || part.letters.includes(value));
-  return fits ? value : `${source.trimEnd()}\n`;
+  if (fits) return value;
+  return isProgram(part, source) ? source : `${source}\n`;
 }
 
 export function sourceWith(part, answer) {
