@@ -142,9 +142,9 @@ _gradebook = click.option(
 @click.option(
     "--seconds",
     type=click.IntRange(1),
-    default=10,
+    default=60,
     show_default=True,
-    help="The time limit for one cell.",
+    help="The CPU time that one answer may take.",
 )
 @click.option(
     "--memory",

@@ -17,7 +17,6 @@ from course_lib.exercises.questions import judge_number
 
 Replies = dict[str, running.Reply]
 Run = Callable[[running.Job], Replies]
-_variables: dict[str, str] = {}
 
 
 class Mark(NamedTuple):
@@ -30,13 +29,6 @@ class Mark(NamedTuple):
     @property
     def attempted(self) -> bool:
         return self.verdict.status != "blank"
-
-
-def _variable(exercise: Exercise) -> str:
-    """Remembered, since finding a function's name means parsing its solution."""
-    if exercise.name not in _variables:
-        _variables[exercise.name] = exercise.variable
-    return _variables[exercise.name]
 
 
 @cache
@@ -59,8 +51,8 @@ class Paper:
             for name in running.defined(cell):
                 cells.setdefault(name, []).append(cell)
         automatic = [e for e in assignment.everything if not isinstance(e, Written)]
-        self.exercises = [e for e in automatic if _variable(e) in cells]
-        self.work = {e.name: cells[_variable(e)] for e in self.exercises}
+        self.exercises = [e for e in automatic if e.variable in cells]
+        self.work = {e.name: cells[e.variable] for e in self.exercises}
 
     @cached_property
     def _edited(self) -> dict[str, list[str]]:
@@ -74,7 +66,7 @@ class Paper:
 
     def job(self, limits: running.Limits) -> running.Job:
         questions = {
-            _variable(e): list(self._trials(e).values()) if isinstance(e, Code) else None
+            e.variable: list(self._trials(e).values()) if isinstance(e, Code) else None
             for e in self.exercises
             if self._edited[e.name]
         }
@@ -94,7 +86,7 @@ class Paper:
 
     def marks(self, job: running.Job, replies: Replies, run: Run) -> dict[str, Mark]:
         """Judge the replies to a job. An answer that deserves another try gets it from ``run``."""
-        return {e.name: self._mark(e, replies.get(_variable(e)), job, run) for e in self.exercises}
+        return {e.name: self._mark(e, replies.get(e.variable), job, run) for e in self.exercises}
 
     def _mark(
         self, exercise: Exercise, reply: running.Reply | None, job: running.Job, run: Run

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,7 @@ class Code(Exercise):
     without: str = ""  #: a function that the prompt rules out
     tolerance: float = 1e-6  #: relative to the largest number in each returned value
 
-    @property
+    @cached_property
     def _definition(self) -> ast.FunctionDef:
         (definition,) = ast.parse(self.solution).body
         assert isinstance(definition, ast.FunctionDef)

@@ -150,7 +150,7 @@ def test_an_interrupted_run_resumes(stein, monkeypatch):
     stein("assign", "stein-rule", "--out", "hw")
     for name in "abc":
         hand_in(f"{name}.ipynb", solved(name))
-    real, calls = running.run, []
+    real, calls = running.Runner.run, []
 
     def interrupted(*arguments):
         calls.append(arguments)
@@ -158,7 +158,7 @@ def test_an_interrupted_run_resumes(stein, monkeypatch):
             raise KeyboardInterrupt
         return real(*arguments)
 
-    monkeypatch.setattr(running, "run", interrupted)
+    monkeypatch.setattr(running.Runner, "run", interrupted)
     stein("grade", "hw", "in", "--out", "g.csv", "--jobs", 1, fails=True)
     finished = len(list(Path("g-reports/.saved").glob("*.json")))
     stein("grade", "hw", "in", "--out", "g.csv")
