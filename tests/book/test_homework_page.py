@@ -190,6 +190,7 @@ def test_work_from_jupyterlab_keeps_its_added_cells(visit, handout):
     expect(press(box(page, "stein-b-by-hand"), "Run")).to_contain_text("hand in 0.25", **SLOW)
     problem = box(page, "your-stein-sse").locator("[id^=part]").first
     expect(press(problem, "Run")).to_contain_text("hand in 14")
+    cell_of(worked, "what-stein-promises").source = 'what_stein_promises = "b"'
     assert [c.source for c in save(page)[1].cells[3:]] == [c.source for c in worked.cells[3:]]
 
 
