@@ -19,7 +19,8 @@ pdf: book
 bench: book .venv-bench/.installed
 	.venv-bench/bin/python -m benchmarks.plug_in
 	.venv-bench/bin/python -m benchmarks.samplers
-	set -e; for name in grading own_data pages exercises waits; do $(BIN)/python -m benchmarks.$$name; done
+	set -e; for name in grading own_data pages exercises waits learned_prior mixed_coverage counts alarms totals; \
+		do $(BIN)/python -m benchmarks.$$name; done
 
 lint: $(READY)
 	$(BIN)/ruff check .

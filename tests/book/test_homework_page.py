@@ -139,6 +139,17 @@ def test_a_student_with_only_a_phone_earns_full_marks(visit, folder, handout, tm
     assert float(row["score"]) == float(row["possible"]) > 0
 
 
+def test_a_problem_can_use_the_students_earlier_answers(visit, handout):
+    page = open_file(visit("homework"), handout)
+    give_id(page, "41001")
+    problem = box(page, "your-stein-sse")
+    expect(submit(problem, SSE, "Run")).to_contain_text("You will hand in", **SLOW)
+    digits = problem.locator(".verdict").inner_text()[:24]
+    type_code(box(page, "stein-rule"), RIGHT)
+    reuse = "your_stein_sse = ((stein_rule(early, se**2) - later) ** 2).sum()"
+    expect(submit(problem, reuse, "Run")).to_contain_text(digits)
+
+
 def test_saving_first_says_what_is_missing(visit, handout):
     page = open_file(visit("homework"), handout)
     answer(box(page, "stein-b-by-hand"), "half")

@@ -61,7 +61,8 @@ const KINDS = {
   },
 };
 
-// The cells that run with this one: its own question's, the set-up, the id, and earlier added ones.
+// The cells that run with this one: its own question's, the set-up, the id, earlier added ones,
+// and the earlier answers that any of those use.
 function around(handout, part) {
   const { parts } = handout;
   const place = parts.indexOf(part);
@@ -70,9 +71,15 @@ function around(handout, part) {
   const end = part.role === "answer" ? (next < 0 ? parts.length : next) : place;
   const runs = ({ type, role }, i) =>
     type === "code" && (["set-up", "student", "added"].includes(role) || (i > start && role !== "check"));
-  const sources = (from, to) =>
-    parts.filter((other, i) => from <= i && i < to && runs(other, i)).map((other) => (takesAnswer(other) ? sourceWith(other, answerTo(handout, other)) : other.source));
-  return { before: sources(0, place), after: sources(place + 1, end) };
+  const source = (other) => (takesAnswer(other) ? sourceWith(other, answerTo(handout, other)) : other.source);
+  const after = parts.filter((other, i) => place < i && i < end && runs(other, i)).map(source);
+  const before = [];
+  for (let i = place - 1; i >= 0; i--) {
+    const { role, type, variable } = parts[i];
+    const used = () => [...before, source(part), ...after].some((text) => text.split(/\W+/).includes(variable));
+    if (runs(parts[i], i) || (role === "answer" && type === "code" && used())) before.unshift(source(parts[i]));
+  }
+  return { before, after };
 }
 
 function dataBox(handout, part) {
