@@ -58,5 +58,5 @@ def test_installed_package(route, tmp_path):
         sys.executable, "-c", EXAMPLE, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}
     )
     assert (tmp_path / "stein-notebooks" / "intervals.ipynb").exists()
-    assert "steins-paradox,2,2,2,ok" in (tmp_path / "g.csv").read_text()
+    assert "key,2,2,2,ok" in (tmp_path / "g.csv").read_text()
     assert out.split()[:2] == [str(site / "course_lib" / "__init__.py"), "93.327"]

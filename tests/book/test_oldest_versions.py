@@ -86,7 +86,7 @@ def test_inputs_and_figures_pass_their_own_tests():
 def test_work_is_assigned_and_graded(tmp_path):
     run(BIN / "stein", "assign", "stein-rule", "--out", "hw", cwd=tmp_path)
     run(BIN / "stein", "grade", "hw", "hw/key", "--out", "grades.csv", cwd=tmp_path)
-    assert "steins-paradox,2,2,2,ok" in (tmp_path / "grades.csv").read_text()
+    assert "key,2,2,2,ok" in (tmp_path / "grades.csv").read_text()
 
 
 EVERY_CONTROL = """
