@@ -88,10 +88,7 @@ class Reports:
             )
 
     def _import_file(self, scores: Sequence[Score]) -> tuple[str, str]:
-        grades = {
-            s.student: lms.Grade(s.points, s.possible)
-            for s in scores
-        }
+        grades = {s.student: lms.Grade(s.points, s.possible) for s in scores}
         return lms.import_file(self.roster, grades, title=self.assignment.title, column=self.column)
 
     def _gradebook(self, scores: Sequence[Score]) -> list[list[Any]]:
