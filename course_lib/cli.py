@@ -109,7 +109,8 @@ def assign(
 
     made = assignment.create(names, _roster(roster), **terms)
     handouts.write(made, out, for_nbgrader=style == "nbgrader")
-    click.echo(f"Set {len(made.worth)} exercises, worth {sum(made.worth.values()):g} points.")
+    worth = _count(sum(made.worth.values()), "point")
+    click.echo(f"Set {_count(len(made.worth), 'exercise')}, worth {worth}.")
     for note in made.roster.notes if made.roster else []:
         click.echo(note)
     if style == "nbgrader":
@@ -117,6 +118,10 @@ def assign(
     else:
         click.echo(f"Give the whole class {next((out / 'handout').glob('*.ipynb'))}.")
     click.echo(f"Keep {out / 'key'} private, and keep it safe: grading needs it.")
+
+
+def _count(number: float, noun: str) -> str:
+    return f"{number:g} {noun}{'s' * (number != 1)}"
 
 
 def _roster(path: Path | None) -> "Roster | None":
@@ -135,7 +140,7 @@ _gradebook = click.option(
 
 @main.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
-@click.argument("submissions", type=click.Path(exists=True, path_type=Path), required=False)
+@click.argument("submissions", type=click.Path(exists=True, path_type=Path), nargs=-1)
 @_gradebook
 @click.option("--roster", type=FILE, help="The class list, or a newer export of it.")
 @click.option("--column", metavar="NAME", help="The Canvas column to fill, if it is not the title.")
@@ -161,7 +166,7 @@ _gradebook = click.option(
 )
 def grade(
     folder: Path,
-    submissions: Path | None,
+    submissions: tuple[Path, ...],
     out: Path,
     roster: Path | None,
     column: str | None,
@@ -169,7 +174,7 @@ def grade(
     memory: int,
     jobs: int,
 ) -> None:
-    """Grade SUBMISSIONS, a folder, zip or notebook, against the assignment in DIR.
+    """Grade SUBMISSIONS, which are folders, zips or notebooks, against the assignment in DIR.
 
     They are added to any that were graded to the same --out before. Leave them out to bring in
     your marks and adjustments. This runs students' code on your computer, with your permissions.
@@ -181,15 +186,23 @@ def grade(
     made = assignment.load(folder)
     reports = Reports(made, out)
     reports.prepare(_roster(roster), column)
-    files = received.gather(reports.saved / "received", submissions)
+    files = received.gather(reports.saved / "received", submissions, made.code)
     limits = Limits(seconds, memory)
     scores, advice = reports.write(
         grading.grade(made, reports.roster, files, reports.saved, limits, jobs)
     )
-    click.echo(f"Wrote {len(scores)} rows to {out}. Start with {reports.folder / 'summary.html'}.")
+    click.echo(f"Wrote {_count(len(scores), 'row')} to {out}.")
+    if absent := sum(score.concerns == [grading.ABSENT] for score in scores):
+        click.echo(f"{_count(absent, 'student')} handed in nothing.")
+    if doubtful := [score for score in scores if score.concerns not in ([], [grading.ABSENT])]:
+        click.echo(f"Look at {_count(len(doubtful), 'row')} before you upload:")
+    for score in doubtful[:10]:
+        line = f"  {score.label}: {'; '.join(score.concerns)}"
+        click.echo("".join(c if c.isprintable() else "?" for c in line))
+    click.echo(f"The whole class is in {reports.folder / 'summary.html'}.")
     if unmarked := sum(line.points is None for score in scores for line in score.lines):
         click.echo(
-            f"{unmarked} written answers are not yet in the scores. Mark them with "
+            f"The scores still lack {_count(unmarked, 'written answer')}. Mark with "
             f"`stein mark {folder} --out {out}`, or in {reports.sheet}, and grade again."
         )
     else:
@@ -206,7 +219,8 @@ def mark(folder: Path, out: Path, no_launch: bool) -> None:
     from course_lib.classroom.reports import Reports
 
     made = assignment.load(folder)
-    marking_page.serve(made, Reports(made, out).sheet, launch=not no_launch)
+    reports = Reports(made, out)
+    marking_page.serve(made, reports.sheet, reports.roster, launch=not no_launch)
     click.echo(f"To bring your marks into the scores, run `stein grade {folder} --out {out}`.")
 
 

@@ -46,13 +46,15 @@ def _mail_merge(
     title: str, roster: Roster | None, scores: Sequence[Score], files: Mapping[str, Path]
 ) -> list[list[str]]:
     emails = lms.email(roster)
-    rows = [["student", "email", "assignment", "result", "feedback", "attachment"]]
+    names = {student.id: roster.name(student) for student in roster.students} if roster else {}
+    rows = [["student", "name", "email", "assignment", "result", "feedback", "attachment"]]
     for s in scores:
         lines = [
             f"{line.exercise.title}: {line.outcome}. {line.adjusted}".strip() for line in s.lines
         ]
         text, page = "\n".join([*s.remarks, *lines]), str(files[s.student].resolve())
-        rows.append([s.student, emails.get(s.student, ""), title, s.outcome, text, page])
+        who = s.student, names.get(s.student, ""), emails.get(s.student, "")
+        rows.append([*who, title, s.outcome, text, page])
     return rows
 
 
@@ -63,13 +65,13 @@ def _summary(assignment: Assignment, scores: Sequence[Score]) -> dict[str, Any]:
         for i, exercise in enumerate(assignment.everything)
     ]
     exercises.sort(key=lambda pair: -(pair[1]["wrong"] + pair[1]["error"] + pair[1]["blank"]))
-    mistakes: dict[str, tuple[set[str], set[str]]] = {}
+    mistakes: dict[str, tuple[set[str], set[str], str]] = {}
     for s in active:
         for line in s.lines:
             for mistake in (
                 line.mistake.split(" + ") if line.mistake and line.status == "wrong" else ()
             ):
-                students, places = mistakes.setdefault(mistake, (set(), set()))
+                students, places, _ = mistakes.setdefault(mistake, (set(), set(), line.message))
                 students.add(s.student)
                 places.add(line.exercise.name)
     return {

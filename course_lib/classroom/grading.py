@@ -10,11 +10,13 @@ from course_lib.classroom import lms, marker, submissions, written_answers
 from course_lib.classroom.assignment import Assignment
 from course_lib.classroom.marking import Mark, Paper
 from course_lib.classroom.received import Received
-from course_lib.classroom.roster import Roster
+from course_lib.classroom.roster import Roster, labels
 from course_lib.classroom.running import Limits
 from course_lib.classroom.submissions import Submission
 from course_lib.classroom.written_answers import Answer
 from course_lib.homework import canonical
+
+ABSENT = "no submission"
 
 
 @dataclass
@@ -22,6 +24,7 @@ class Result:
     """A student's work by exercise. ``notes`` are for the instructor, and may name classmates."""
 
     student: str
+    label: str
     marks: dict[str, Mark] = field(default_factory=dict)
     answers: dict[str, Answer] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -54,10 +57,11 @@ def grade(
 ) -> list[Result]:
     """Each file's marks are kept in ``saved``, so that a second run does only what is left."""
     owned = _by_owner(received, roster)
-    results = {student.id: Result(student.id) for student in (roster.students if roster else [])}
+    named, enrolled = labels(roster), [s.id for s in roster.students] if roster else []
+    results = {student: Result(student, named.get(student, student)) for student in enrolled}
     for student in sorted(owned.keys() - results.keys()):
         advice = "matches no one on the roster: give a newer --roster, or rename the file"
-        results[student] = Result(student, notes=[advice] * (roster is not None))
+        results[student] = Result(student, student, notes=[advice] * (roster is not None))
 
     readable = [(student, r) for student, own in owned.items() for r in own if not r.file.fault]
     papers = [Paper(assignment, student, r.file) for student, r in readable]
@@ -70,18 +74,30 @@ def grade(
     sharers = defaultdict(set)
     for student, r in readable:
         sharers[canonical(r.file.stamp)].add(student)
+    strangers = {stamp for stamp in sharers if stamp and roster and not roster.find(stamp)}
+    if len(strangers) > max(1, len(sharers) / 2):
+        strangers = set()  # the class was told to give a kind of id that this roster lacks
     paths = {student: own[-1].file.path for student, own in owned.items()}
     late = set() if lms.outdated(roster, paths) else lms.late(roster)
     for student, result in results.items():
         if student not in owned:
-            result.notes.append("no submission")
+            result.notes.append(ABSENT)
             continue
         result.path = paths[student]
         last = [r for r in owned[student] if r.batch == owned[student][-1].batch]
         result.faults += [f"{r.file.path.name} {r.file.fault}" for r in last if r.file.fault]
         for file in _choose(assignment, result, marked[student]):
-            others = sharers[canonical(file.stamp)] - {student}
-            result.notes += _whose_data(assignment, roster, student, file, others)
+            stamp = canonical(file.stamp)
+            meant = (roster.find(file.stamp) if roster else []) or sorted(
+                sharers[stamp] - {student}
+            )
+            if file.handout and file.handout != assignment.code:
+                result.notes.append(f"{file.path.name} began as another assignment's handout")
+            elif stamp and meant and student not in meant:
+                classmates = ", ".join(results[other].label for other in meant[:3])
+                result.notes.append(f"worked on the data of {classmates}")
+            elif stamp in strangers and student in enrolled:
+                result.notes.append(f"gave the id {file.stamp[:40]}, which is not on the roster")
             overdue = assignment.due and file.saved and file.saved > assignment.due
             result.late |= file.late or bool(overdue) or student in late
     return list(results.values())
@@ -103,7 +119,9 @@ def _choose(assignment: Assignment, result: Result, marked: list[_Marked]) -> li
     """Take each chapter from the last file that attempts any of it, and return the files taken."""
     strays = [m for m in marked if not (m.marks or m.answers)]
     result.faults += [
-        f"{m.received.file.path.name} has none of the exercises: wrong chapter?" for m in strays
+        f"{m.received.file.path.name} has none of the exercises: wrong chapter?"
+        for m in strays
+        if m.received.batch == marked[-1].received.batch
     ]
     if len(strays) == len(marked):
         return []
@@ -131,18 +149,3 @@ def _choose(assignment: Assignment, result: Result, marked: list[_Marked]) -> li
     if broken := [name for name, m in marks if m.verdict.status == "error" and not m.review]:
         result.notes.append(f"errors in {', '.join(broken)}")
     return [m.received.file for m in taken]
-
-
-def _whose_data(
-    assignment: Assignment, roster: Roster | None, student: str, file: Submission, others: set[str]
-) -> list[str]:
-    """``others`` are the students whose files give the same id as this one."""
-    if file.handout and file.handout != assignment.code:
-        return [f"{file.path.name} began as another assignment's handout"]
-    meant = roster.find(file.stamp) if roster else []
-    if not file.stamp or student in meant:
-        return []
-    if classmates := meant or sorted(others):
-        return [f"worked on the data of {', '.join(classmates[:3])}"]
-    enrolled = roster and any(s.id == student for s in roster.students)
-    return [f"gave the id {file.stamp[:40]}, which is not on the roster"] if enrolled else []

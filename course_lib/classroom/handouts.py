@@ -70,7 +70,7 @@ def _cells(
     letters = {"letters": list(exercise.verdicts())} if isinstance(exercise, Choice) else {}
     yield _as("answer", answer, kind=type(exercise).__name__.lower(), **letters)
     if isinstance(exercise, Code):
-        yield _as("check", notebooks.check_cell(exercise))
+        yield _as("check", notebooks.check_cell(exercise), about=name)
     if key and isinstance(exercise, Problem):
         yield new_code_cell(f"print({exercise.variable})")
     if key and not isinstance(exercise, Written):

@@ -51,7 +51,7 @@ def mark_all(
 def _read(path: Path) -> dict[str, Mark] | None:
     try:
         kept = json.loads(path.read_bytes())
-        return {name: Mark(Verdict(*verdict), work) for name, (verdict, work, _) in kept.items()}
+        return {name: Mark(Verdict(*verdict), *rest) for name, (verdict, *rest) in kept.items()}
     except (OSError, ValueError, TypeError, AttributeError):
         return None
 

@@ -25,6 +25,7 @@ class Mark(NamedTuple):
     verdict: Verdict
     work: str = ""
     review: bool = False
+    accepted: list[float] | None = None  #: for a problem, the least and greatest right answers
 
     @property
     def attempted(self) -> bool:
@@ -104,6 +105,9 @@ class Paper:
         work = self._edited[exercise.name][-1][:20_000]
         if "review" in reply and verdict.status != "right":
             return Mark(Verdict("error", str(reply["review"])), work, review=True)
+        if isinstance(exercise, Problem):
+            dealt = self.assignment.dealt_to(self.dealt_as)[exercise.name]
+            return Mark(verdict, work, accepted=list(dealt.accepted))
         return Mark(verdict, work)
 
     def _try_again(

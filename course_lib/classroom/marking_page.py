@@ -14,6 +14,7 @@ from typing import Any
 from course_lib import pages
 from course_lib.classroom import markup, written
 from course_lib.classroom.assignment import Assignment
+from course_lib.classroom.roster import Roster, labels
 from course_lib.exercises import Written
 
 _MAX_REQUEST = 1_000_000
@@ -25,8 +26,8 @@ _POLICY = (
 
 
 class Server(ThreadingHTTPServer):
-    def __init__(self, assignment: Assignment, sheet: Path) -> None:
-        self.assignment, self.sheet = assignment, sheet
+    def __init__(self, assignment: Assignment, sheet: Path, roster: Roster | None = None) -> None:
+        self.assignment, self.sheet, self._labels = assignment, sheet, labels(roster)
         self.questions = [e for e in assignment.everything if isinstance(e, Written)]
         if not self.questions:
             raise ValueError("This assignment has no written exercises, so nothing needs marking.")
@@ -54,7 +55,7 @@ class Server(ThreadingHTTPServer):
                     for line, share in question.rubric.items()
                 ],
                 "answers": [
-                    _summary(key, rows.get(key), entry)
+                    self.summary(key, rows.get(key), entry)
                     for key, entry in known.items()
                     if entry.exercise == question.name
                 ],
@@ -70,16 +71,15 @@ class Server(ThreadingHTTPServer):
         html = markup.render(entry.text or "*The latest file has no answer.*", photos)
         return {"html": html, "text": entry.text, "version": entry.version}
 
-
-def _summary(key: str, row: written.Row | None, entry: written.Entry) -> dict[str, Any]:
-    return {
-        "key": key,
-        "student": entry.student,
-        "version": entry.version,
-        "mark": row["mark"] if row else "",
-        "comment": row["comment"] if row else "",
-        "stale": written.hand_mark(row, entry).stale,
-    }
+    def summary(self, key: str, row: written.Row | None, entry: written.Entry) -> dict[str, Any]:
+        return {
+            "key": key,
+            "student": self._labels.get(entry.student, entry.student),
+            "version": entry.version,
+            "mark": row["mark"] if row else "",
+            "comment": row["comment"] if row else "",
+            "stale": written.hand_mark(row, entry).stale,
+        }
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -129,7 +129,7 @@ class _Handler(BaseHTTPRequestHandler):
                 kind = mimetypes.guess_type(name)[0] or f"image/{name.rpartition('.')[2]}"
                 self._send((photos / name).read_bytes(), kind)
             case "POST", "answer", key:
-                self._json(_summary(key, *written.save(server.sheet, key, *self._change())))
+                self._json(server.summary(key, *written.save(server.sheet, key, *self._change())))
             case _:
                 self._json({"error": "There is no such page."}, HTTPStatus.NOT_FOUND)
 
@@ -168,9 +168,11 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-def serve(assignment: Assignment, sheet: Path, *, launch: bool) -> None:
+def serve(
+    assignment: Assignment, sheet: Path, roster: Roster | None = None, *, launch: bool
+) -> None:
     """Serve the page until Ctrl+C is pressed."""
-    with Server(assignment, sheet) as server, suppress(KeyboardInterrupt):
+    with Server(assignment, sheet, roster) as server, suppress(KeyboardInterrupt):
         print(f"Mark at {server.address}\nPress Ctrl+C here when you have finished.", flush=True)
         if launch:
             # Some browsers do not return until they are closed.

@@ -1,5 +1,6 @@
 """Markdown and TeX as HTML and MathML. HTML in the text stays text, and nothing is fetched."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from html import escape
@@ -54,5 +55,7 @@ def render(text: str, photos: Mapping[str, str] | None = None) -> str:
     if len(text) > MAX_TEXT:
         html = f"<pre>{escape(text)}</pre>"
     else:
+        # Jupyter wants two backslashes before a plain dollar sign, and Markdown one.
+        text = re.sub(r"\\\\\$(?!\$)", r"\\$", text)
         html = _MARKDOWN.render(text, {"photos": photos, "shown": shown})
     return html + "".join(_photo(address) for name, address in photos.items() if name not in shown)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,21 +34,31 @@ def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:32]
 
 
-def gather(store: Path, source: Path | None) -> list[Received]:
-    """Add what is new in ``source`` to the files kept in ``store``, and return them all."""
+def gather(store: Path, sources: Sequence[Path], handout: str) -> list[Received]:
+    """Add what is new in ``sources`` to the files kept in ``store``, and return them all."""
     kept = {}
     for path in sorted(store.glob("*.json")):
         file, batch, origin = json.loads(path.read_bytes())
         kept[path.stem] = Received(Submission.from_json(file), batch, origin)
-    if source is None:
-        if not kept:
-            raise ValueError("Nothing has been graded to that --out yet. Name the submissions.")
-        return list(kept.values())
+    batch = 1 + max((r.batch for r in kept.values()), default=0)
+    for source in sources:
+        _add(store, kept, source, batch, handout)
+    if not kept:
+        raise ValueError("Nothing has been graded to that --out yet. Name the submissions.")
+    return list(kept.values())
 
-    batch, origin = 1 + max((r.batch for r in kept.values()), default=0), str(source.resolve())
+
+def _add(store: Path, kept: dict[str, Received], source: Path, batch: int, handout: str) -> None:
+    origin = str(source.resolve())
     found = [Received(file, batch, origin) for file in submissions.collect(source)]
     if not found:
         raise ValueError(f"There are no files in {source}.")
+    began_as = [r.file.handout for r in found if not r.file.fault]
+    if len(began_as) > 1 and all(began_as) and handout not in began_as:
+        raise ValueError(
+            f"Every notebook in {source} began as another assignment's handout, so none was "
+            "graded. Check the download, and name the folder that their handout came from."
+        )
     present = {r.key: r for r in found}
     new = {key: r for key, r in present.items() if key not in kept}
     # A file that has gone from a folder, while its twin has appeared there, was renamed.
@@ -58,4 +69,3 @@ def gather(store: Path, source: Path | None) -> list[Received]:
         tables.write_whole(store / f"{key}.json", json.dumps([r.file.to_json(), r.batch, origin]))
         if old:
             (store / f"{old}.json").unlink()
-    return list(kept.values())

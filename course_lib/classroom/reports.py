@@ -63,6 +63,7 @@ class Reports:
         scores = [score(self.assignment, result, by_hand, changes) for result in results]
         for path in (self.out, self._copy):
             tables.write_csv(path, self._gradebook(scores))
+        tables.write_csv(self.folder / "answers.csv", _accepted(results))
         roster = self.roster and rosters.to_json(self.roster)
         tables.write_whole(self._settings, json.dumps({"roster": roster, "column": self.column}))
         text, advice = self._import_file(scores)
@@ -109,6 +110,16 @@ class Reports:
             totals = [s.student, _cell(s.points, s.possible), f"{s.possible:g}"]
             table.append([*(cells[i] for i in keep), *totals, *points, "; ".join(s.notes) or "ok"])
         return table
+
+
+def _accepted(results: Sequence[Result]) -> list[list[Any]]:
+    """What each student's own data should have given, for whoever weighs partial credit."""
+    table: list[list[Any]] = [["student", "problem", "right from", "right to"]]
+    for result in results:
+        for name, mark in result.marks.items():
+            if mark.accepted:
+                table.append([result.student, name, *(round(end, 8) for end in mark.accepted)])
+    return table
 
 
 def _cell(points: float | None, possible: float) -> str:

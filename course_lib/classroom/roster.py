@@ -76,6 +76,12 @@ class Roster:
         return next((_joined(student.row, columns) for columns in self.layout.names), "")
 
 
+def labels(roster: Roster | None) -> dict[str, str]:
+    """For a person to read, since a learning system's own ids mean nothing to anyone."""
+    names = {s.id: roster.name(s) for s in roster.students} if roster else {}
+    return {id: f"{name} ({id})" for id, name in names.items() if name not in ("", id)}
+
+
 def to_json(roster: Roster) -> str:
     return json.dumps([roster.headings, roster.students, roster.possible, roster.notes])
 

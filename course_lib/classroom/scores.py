@@ -8,6 +8,7 @@ from course_lib.classroom.assignment import Assignment
 from course_lib.classroom.grading import Result
 from course_lib.classroom.written import HandMark
 from course_lib.exercises import Exercise
+from course_lib.exercises.base import BLANK
 
 
 class Line(NamedTuple):
@@ -26,7 +27,7 @@ class Line(NamedTuple):
     def outcome(self) -> str:
         if not self.possible:
             return "not counted"
-        earned = "not yet marked, out" if self.points is None else f"{self.points:g}"
+        earned = "not yet marked, out" if self.points is None else f"{round(self.points, 2):g}"
         return f"{earned} of {self.possible:g}"
 
 
@@ -34,15 +35,19 @@ class Score(NamedTuple):
     """``notes`` are for the instructor, and ``remarks`` for the student."""
 
     student: str
+    label: str
     lines: list[Line]
     points: float
     possible: float  #: 0 for a student who is excused
     notes: list[str]
     remarks: list[str]
+    concerns: list[str]  #: the notes that may mean that the score is wrong
 
     @property
     def outcome(self) -> str:
-        return f"{self.points:g} of {self.possible:g} points" if self.possible else "Excused"
+        if not self.possible:
+            return "Excused"
+        return f"{round(self.points, 2):g} of {round(self.possible, 2):g} points"
 
 
 def score(
@@ -54,15 +59,15 @@ def score(
     own = adjustments.get(result.student, {})
     # A penalty for the whole class falls only on those who were late.
     changes = {n: a for n, a in adjustments.get(None, {}).items() if n != LATE or result.late} | own
-    lines, notes = [], ["late"] * result.late + result.faults + result.notes
+    lines, concerns, unmarked = [], result.faults + result.notes, []
     for exercise in assignment.everything:
         name, hand = exercise.name, by_hand.get((result.student, exercise.name))
         line = _line(exercise, assignment.worth[name], result, hand)
         lines.append(_adjusted(line, changes[name]) if name in changes else line)
         if lines[-1].points is None:
-            notes.append(f"{name} to mark")
+            unmarked.append(f"{name} to mark")
         elif hand and hand.stale and name not in changes:
-            notes.append(f"{name} has changed since it was marked")
+            concerns.append(f"{name} has changed since it was marked")
 
     points, possible = sum(line.points or 0 for line in lines), sum(line.possible for line in lines)
     remarks = ["Your work was late."] * result.late + result.faults
@@ -80,22 +85,22 @@ def score(
             points = given
             remarks.append("Your instructor set the total.")
         remarks.append(total.comment)
-    notes += ["adjusted"] * bool(own)
+    notes = ["late"] * result.late + concerns + unmarked + ["adjusted"] * bool(own)
     remarks = [remark.strip() for remark in remarks if remark]
-    return Score(
-        result.student, lines, round(max(points, 0), 4), round(possible, 4), notes, remarks
-    )
+    points, possible = round(max(points, 0), 4), round(possible, 4)
+    return Score(result.student, result.label, lines, points, possible, notes, remarks, concerns)
 
 
 def _line(exercise: Exercise, worth: float, result: Result, hand: HandMark | None) -> Line:
     if mark := result.marks.get(exercise.name):
         said = mark.verdict
         points = worth * (said.status == "right")
-        return Line(exercise, said.status, points, worth, repr(said), said.mistake, mark.work)
+        message = "Not attempted." if said == BLANK else f"{said.message}\n\n{said.example}".strip()
+        return Line(exercise, said.status, points, worth, message, said.mistake, mark.work)
     answer = result.answers.get(exercise.name)
     if hand and answer:
         return Line(exercise, "written", hand.points, worth, hand.comment, work=answer.text)
-    missing = "Not attempted." if answer else "Not found in what was handed in."
+    missing = "Not attempted." if answer or not result.path else "Not found in what was handed in."
     return Line(exercise, "blank", 0, worth, missing)
 
 

@@ -21,8 +21,8 @@ def missing_package(module: str) -> str:
         f"This needs {known or module}, which the page does not have. It has NumPy, the standard "
         f"library, and the models and data of course_lib.\n"
         f"{_INSTEAD[known] if known else 'Is the name spelt right?'}\n"
-        "The chapter's notebook has SciPy, pandas and matplotlib too. Press “Download the "
-        "notebook” at the top of this page, and your answers go with it."
+        "JupyterLab has SciPy, pandas and matplotlib too. To take your answers there, press "
+        "“Download the notebook” at the top of a chapter, or save your homework file."
     )
 
 

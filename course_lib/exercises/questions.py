@@ -116,7 +116,7 @@ class Number(Exercise):
     @property
     def _shown(self) -> str:
         decimals = max(0, -int(np.floor(np.log10(self.tolerance))))
-        return f"{self.answer():.{decimals}f}"
+        return f"{self.answer() * (1 + 1e-12):.{decimals}f}"  # a half rounds up, as people do it
 
     @property
     def worked_solution(self) -> str:

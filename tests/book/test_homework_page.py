@@ -188,6 +188,38 @@ def test_a_saved_file_carries_on_elsewhere_and_spares_newer_work(visit, handout)
     expect(box(home, "stein-b-by-hand").locator(".versions pre")).to_have_text(["1/4"])
 
 
+def test_a_fresh_handout_of_whole_chapters_has_no_added_cells(visit, tmp_path):
+    stein("assign", "steins-paradox", "counts", "--out", tmp_path / "hw")
+    page = open_file(visit("homework"), nbformat.read(tmp_path / "hw/handout/hw.ipynb", 4))
+    expect(page.locator(".sheet .added")).to_have_count(0)
+    give_id(page, "41001")
+    problem = page.locator(".sheet [id^=exercise-]:has(.data)").last
+    expect(press(problem, "Run")).to_contain_text("Nothing to hand in yet", **SLOW)
+    expect(problem).not_to_contain_text("failed")
+
+
+def test_two_students_at_one_browser_are_never_mixed(visit, handout):
+    home = open_file(visit("homework"), handout)
+    give_id(home, "bo")
+    answer(box(home, "stein-b-by-hand"), "0.2")
+    _, bos = save(home)
+
+    library = open_file(visit("homework"), handout)
+    give_id(library, "ann")
+    answer(box(library, "stein-b-by-hand"), "0.47")
+    type_code(box(library, "stein-rule"), RIGHT)
+    choose(library, "Add a photo", "a.jpg", photo())
+    expect(library.locator(".photos img")).to_be_visible()
+    choose(library, "Open a handout", "bo.ipynb", json.dumps(bos).encode())
+    with library.expect_download() as started:
+        library.get_by_role("button", name="Save the work of ann").click()
+    assert cell_of(nbformat.read(started.value.path(), 4), "stein-rule").source == RIGHT
+    expect(library.locator(".photos img")).to_have_count(0)
+    expect(library.get_by_label("Your student id")).to_have_value("bo")
+    _, again = save(library)
+    assert [cell.source for cell in again.cells] == [cell.source for cell in bos.cells]
+
+
 def test_work_from_jupyterlab_keeps_its_added_cells(visit, handout):
     worked = nbformat.from_dict(json.loads(json.dumps(handout)))
     worked.cells[2].source = "student_id = 42"

@@ -178,3 +178,7 @@ def test_only_its_own_page_is_answered(marking):
 def test_before_any_grading(marking, tmp_path):
     with pytest.raises(ValueError, match="Run stein grade first"):
         marking_page.serve(marking.work, tmp_path / "other" / "written.csv", launch=False)
+
+
+def test_a_dollar_sign_from_the_homework_page_has_no_stray_backslash():
+    assert markup.render(r"costs \\$5 or \\$6") == "<p>costs $5 or $6</p>\n"

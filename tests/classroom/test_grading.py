@@ -119,7 +119,7 @@ def test_hand_marks_survive_regrading_and_answers_stay_text(stein):
         hand_in("007.ipynb", notebook)
         return stein("grade", "hw", "in", "--out", "g.csv")
 
-    assert "1 written answers are not yet in the scores" in write("=1+1 <script>θ</script>")
+    assert "still lack 1 written answer." in write("=1+1 <script>θ</script>")
     sheet = Path("g-reports/written.csv")
     row = rows(sheet)["007"]
     assert row["answer"] == "'=1+1 <script>θ</script>"

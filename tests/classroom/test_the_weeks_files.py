@@ -68,9 +68,44 @@ def test_a_file_that_is_renamed_is_graded_once(grade):
 def test_working_a_classmates_data_is_flagged_to_the_instructor_alone(grade):
     hand_in("ann.ipynb", solved("ann"))
     hand_in("bo.ipynb", solved("ANN@example.org"))
-    grade("in")
+    assert "bo: worked on the data of ann" in grade("in")
     assert [row["status"] for row in rows().values()] == ["ok", "worked on the data of ann"]
     assert "ann" not in feedback("bo").lower().replace("cannot", "")
+
+
+def test_ids_of_a_kind_that_the_roster_lacks_are_flagged_only_when_shared(grade):
+    files = [hand_in(f"{name}.ipynb", solved(id)) for name, id in [("ann", "501"), ("bo", "502")]]
+    grade(*files)
+    assert [row["status"] for row in rows().values()] == ["ok", "ok"]
+    grade(hand_in("bo.ipynb", solved("501"), folder="again"))
+    assert "worked on the data of ann" in rows()["bo"]["status"]
+
+
+def test_students_are_shown_by_name(grade):
+    Path("named.csv").write_text("student,name\nann,Ann Lee\nbo,Bo Ek\n")
+    hand_in("bo.ipynb", solved("ann"))
+    said = grade("in", "--roster", "named.csv")
+    assert "Bo Ek (bo): worked on the data of Ann Lee (ann)" in said
+    assert "1 student handed in nothing" in said
+    assert "feedback for Bo Ek (bo)" in feedback("bo")
+    assert rows("g-reports/mail-merge.csv")["bo"]["name"] == "Bo Ek"
+
+
+def test_another_weeks_download_is_refused(grade, stein):
+    for student in ("ann", "bo"):
+        hand_in(f"{student}.ipynb", solved(student))
+    stein("assign", "stein-rule", "--out", "next")
+    assert "another assignment" in stein("grade", "next", "in", "--out", "n.csv", fails=True)
+    assert not Path("n.csv").exists()
+
+
+def test_the_instructor_sees_what_each_students_data_should_give(grade):
+    hand_in("ann.ipynb", solved("ann", your_stein_sse="your_stein_sse = 1"))
+    truth = float(rows("hw/key/answers.csv")["ann"]["answer"])
+    for arguments in (["in"], []):
+        grade(*arguments)
+        row = rows("g-reports/answers.csv")["ann"]
+        assert 0.9 * truth < float(row["right from"]) < truth < float(row["right to"]) < 1.1 * truth
 
 
 def test_work_saved_after_the_due_date_is_late(grade):

@@ -1,9 +1,9 @@
 // homework.html: opens a handout from a file, a link or this browser, and joins its work to ours.
 import { button, element } from "./dom.js";
 import { entryIn, joined, read, Refusal, takesAnswer, TOO_LARGE } from "./homework/handout.js";
-import { addPhotos } from "./homework/photos.js";
-import { handIn } from "./homework/saving.js";
-import { answerTo, layOut, nameOf, titleOf } from "./homework/sheet.js";
+import { addPhotos, erasePhotos } from "./homework/photos.js";
+import { handIn, saveAsFile } from "./homework/saving.js";
+import { answerTo, idOf, layOut, nameOf, studentPart, titleOf } from "./homework/sheet.js";
 import * as shelf from "./homework/shelf.js";
 import * as work from "./work.js";
 
@@ -66,6 +66,27 @@ async function open(name, file) {
     notice.textContent = `${name} ${error instanceof Refusal ? error.message : "is damaged, or could not be read"}. Nothing was changed.`;
     return;
   }
+  const kept = await shelf.get(`handout/${handout.code}`);
+  const [ours, theirs] = [kept && idOf(kept), entryIn(studentPart(handout)).answer.trim()];
+  if (!ours || !theirs || ours.toLowerCase() === theirs.toLowerCase()) return join(handout);
+  notice.replaceChildren(
+    `${name} has the id ${theirs}, but the work in this browser has the id ${ours}. Nothing was changed. If both are yours, correct the id here and open the file again. `,
+    button(`Save the work of ${ours} to a file, and start from mine`, () => handOver(kept, handout)),
+  );
+}
+
+// Two people's work must never be mixed, as it could be on a shared computer.
+async function handOver(kept, handout) {
+  await saveAsFile(kept);
+  for (const part of kept.parts.filter(takesAnswer)) {
+    work.erase(nameOf(kept, part));
+    await erasePhotos(nameOf(kept, part));
+  }
+  await shelf.update(`handout/${kept.code}`, () => undefined);
+  await join(handout);
+}
+
+async function join(handout) {
   const news = takeIn(handout);
   for (const part of handout.parts) if (part.photos.length) await addPhotos(nameOf(handout, part), part.photos);
   await shelf.update(`handout/${handout.code}`, (kept) => joined(handout, kept));

@@ -53,6 +53,8 @@ export function save(name, change) {
   write(prefix + name, { ...load(name), ...change, at: Date.now() });
 }
 
+export const erase = (name) => write(prefix + name, null);
+
 export function state(name) {
   const { answer, done, earlier } = load(name);
   return done ? "done" : answer || earlier.length ? "tried" : "left";

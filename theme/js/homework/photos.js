@@ -8,6 +8,7 @@ const key = (name) => `photos/${name}`;
 
 export const photosOf = async (name) => (await shelf.get(key(name))) ?? [];
 export const addPhotos = (name, more) => shelf.update(key(name), (photos = []) => [...new Set([...photos, ...more])]);
+export const erasePhotos = (name) => shelf.update(key(name), () => []);
 
 async function scaledDown(file) {
   const image = element("img", { src: URL.createObjectURL(file) });

@@ -23,15 +23,20 @@ function gap(part, { answer = "", passed, photos }) {
 
 const fileSafe = (text) => [...text.replace(/[^\p{L}\p{M}\p{N}@.]+/gu, "-")].slice(0, 40).join("").replace(/^[-.]+|[-.]+$/g, "");
 
+export async function saveAsFile(handout) {
+  const name = `${fileSafe(handout.title) || "homework"}_${fileSafe(idOf(handout)) || "no-id"}.ipynb`;
+  const file = new Blob([write(handout, await workOn(handout))]);
+  saveFile(name, "application/x-ipynb+json", file);
+  return [name, file];
+}
+
 // The page's last section, and a function that saves at once, whatever is missing.
 export function handIn(handout) {
   const el = template("hand-in");
   const notice = el.querySelector(".notice");
 
   async function save() {
-    const name = `${fileSafe(handout.title) || "homework"}_${fileSafe(idOf(handout)) || "no-id"}.ipynb`;
-    const file = new Blob([write(handout, await workOn(handout))]);
-    saveFile(name, "application/x-ipynb+json", file);
+    const [name, file] = await saveAsFile(handout);
     notice.textContent =
       file.size > HOMEWORK.mostBytes
         ? `${name} ${TOO_LARGE}, so it cannot be graded. Remove some photos, and save again.`

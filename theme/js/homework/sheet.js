@@ -15,7 +15,7 @@ export const template = (name) => element("div", { innerHTML: HOMEWORK.parts[nam
 // What a part's work is stored under. The id is no part of it, so changing the id loses nothing.
 export const nameOf = (handout, part) => `${handout.code}/${part.key}`;
 export const answerTo = (handout, part) => work.load(nameOf(handout, part)).answer ?? "";
-const studentPart = (handout) => handout.parts.find(({ role }) => role === "student");
+export const studentPart = (handout) => handout.parts.find(({ role }) => role === "student");
 export const idOf = (handout) => answerTo(handout, studentPart(handout)).trim();
 
 export function titleOf({ parts }, { role, name }) {
