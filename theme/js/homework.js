@@ -70,8 +70,8 @@ async function open(name, file) {
   const [ours, theirs] = [kept && idOf(kept), entryIn(studentPart(handout)).answer.trim()];
   if (!ours || !theirs || ours.toLowerCase() === theirs.toLowerCase()) return join(handout);
   notice.replaceChildren(
-    `${name} has the id ${theirs}, but the work in this browser has the id ${ours}. Nothing was changed. If both are yours, correct the id here and open the file again. `,
-    button(`Save the work of ${ours} to a file, and start from mine`, () => handOver(kept, handout)),
+    `${name} has the id ${theirs}, but the work in this browser has the id ${ours}. Nothing was changed. If both are yours, correct the id here and open the file again.`,
+    element("div", { className: "buttons" }, button(`Save the work of ${ours} to a file, and start from mine`, () => handOver(kept, handout))),
   );
 }
 
