@@ -1,3 +1,4 @@
+import gzip
 import zipfile
 
 import pytest
@@ -33,7 +34,11 @@ def test_slides_work_offline_and_fit_the_screen(browser, chapter):
 
 def test_no_assessment_problem_or_key_is_published(site):
     assert not list(SITE.rglob("assignment.json"))
-    with zipfile.ZipFile(SITE / "_static/python/course.zip") as archive:
+    with (
+        gzip.open(SITE / "_static/python/course.zip.bin") as file,
+        zipfile.ZipFile(file) as archive,
+    ):
+        assert "course_lib/homework.py" in archive.namelist()
         assert not [name for name in archive.namelist() if "classroom" in name]
     files = [*SITE.rglob("*.html"), *SITE.rglob("*.ipynb"), SITE / "searchindex.js"]
     published = " ".join(path.read_text(encoding="utf-8") for path in files)
