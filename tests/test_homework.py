@@ -37,7 +37,7 @@ python.runPython(script);
 """
 PLACES = {
     "here": [sys.executable, "-c", DRAW_ALL],
-    "oldest": OLDEST.exists() and [OLDEST, "-c", DRAW_ALL],
+    "oldest": [OLDEST, "-c", DRAW_ALL],
     "page": shutil.which("node")
     and WHEELS
     and ["node", "--input-type=module", "-e", IN_PYODIDE, ROOT, WHEELS[-1], DRAW_ALL],
@@ -46,7 +46,7 @@ PLACES = {
 
 @pytest.mark.parametrize("place", PLACES)
 def test_the_draws_never_change(place):
-    if not PLACES[place]:
+    if not (PLACES[place] and shutil.which(PLACES[place][0])):
         pytest.skip("`make test` sets this Python up.")
     assert subprocess.check_output(PLACES[place], cwd=ROOT / "theme", text=True).strip() == DIGEST
 

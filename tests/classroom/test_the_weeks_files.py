@@ -105,7 +105,8 @@ def test_the_instructor_sees_what_each_students_data_should_give(grade):
     for arguments in (["in"], []):
         grade(*arguments)
         row = rows("g-reports/answers.csv")["ann"]
-        assert 0.9 * truth < float(row["right from"]) < truth < float(row["right to"]) < 1.1 * truth
+        below, above = truth - float(row["right from"]), float(row["right to"]) - truth
+        assert 0 < below == pytest.approx(above, abs=1e-6)
 
 
 def test_work_saved_after_the_due_date_is_late(grade):
