@@ -11,7 +11,7 @@ from typing import Any
 from course_lib import pages, tables
 from course_lib.classroom import lms
 from course_lib.classroom.assignment import Assignment
-from course_lib.classroom.roster import Roster, file_names
+from course_lib.classroom.roster import Roster, file_names, full_names
 from course_lib.classroom.scores import Score
 
 
@@ -46,7 +46,7 @@ def _mail_merge(
     title: str, roster: Roster | None, scores: Sequence[Score], files: Mapping[str, Path]
 ) -> list[list[str]]:
     emails = lms.email(roster)
-    names = {student.id: roster.name(student) for student in roster.students} if roster else {}
+    names = full_names(roster)
     rows = [["student", "name", "email", "assignment", "result", "feedback", "attachment"]]
     for s in scores:
         lines = [

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from course_lib import tables
 from course_lib.classroom import exports
-from course_lib.classroom.roster import Roster, Student, file_names, squash
+from course_lib.classroom.roster import Roster, Student, file_names, full_names, squash
 
 _ASSIGNMENT = re.compile(r"(?P<name>.*?)\s?[(\uff08](?P<id>\d+)[)\uff09]$")
 _CANVAS_IDS = ["ID", "SIS User ID", "SIS Login ID", "Section"]
@@ -273,7 +273,7 @@ def outdated(roster: Roster | None, paths: Mapping[str, PurePosixPath]) -> str:
 
 def feedback_names(roster: Roster | None, paths: Mapping[str, PurePosixPath]) -> dict[str, str]:
     """Names for the feedback on these files: those that Moodle needs, where it numbered them."""
-    people = {s.id: roster.name(s) for s in roster.students} if roster else {}
+    people = full_names(roster)
     names = {id: f"{name}.html" for id, name in file_names(list(paths)).items()}
     listed = {id: number for id, number in _participants(roster).items() if id in paths}
     for id, number in (listed | _downloaded(roster, paths)).items():

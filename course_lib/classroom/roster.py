@@ -76,9 +76,13 @@ class Roster:
         return next((_joined(student.row, columns) for columns in self.layout.names), "")
 
 
+def full_names(roster: Roster | None) -> dict[str, str]:
+    return {s.id: roster.name(s) for s in roster.students} if roster else {}
+
+
 def labels(roster: Roster | None) -> dict[str, str]:
     """For a person to read, since a learning system's own ids mean nothing to anyone."""
-    names = {s.id: roster.name(s) for s in roster.students} if roster else {}
+    names = full_names(roster)
     return {id: f"{name} ({id})" for id, name in names.items() if name not in ("", id)}
 
 
