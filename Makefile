@@ -29,7 +29,7 @@ lint: $(READY)
 
 # Run the notebooks (all, or NOTEBOOKS=...) and store the text that nbval compares.
 outputs: $(READY)
-	$(BIN)/python scripts/store_outputs.py $(NOTEBOOKS)
+	$(BIN)/python -m scripts.store_outputs $(NOTEBOOKS)
 
 COMPILE := $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --no-header --no-annotate --quiet
 pins: $(READY)

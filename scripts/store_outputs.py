@@ -1,6 +1,7 @@
 """Run notebooks and store their text outputs, which nbval then holds them to.
 
-Pictures and widget state are left out: the book makes them afresh at every build.
+Pictures and widget state are left out: the book makes them afresh at every build. The prose is
+laid out with one sentence on a line.
 """
 
 import sys
@@ -8,6 +9,8 @@ from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+
+from scripts.sentences import one_to_a_line
 
 ROOT = Path(__file__).parent.parent
 
@@ -23,6 +26,8 @@ def store(path: Path) -> None:
     ).execute()
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = one_to_a_line(cell.source)
         for output in cell.get("outputs", []):
             if "data" in output:
                 output.data, output.metadata = {"text/plain": output.data["text/plain"]}, {}

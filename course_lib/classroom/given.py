@@ -78,11 +78,13 @@ class Given:
             return _PARTS.sub("", text).strip()
         if text in self.originals:
             return ""
-        for original in self.missing:
-            if len(self.missing[original]) > 5 and original in text:
-                return text.replace(original, "").strip()
-        # A cell that is much like one that the file lacks is that cell, edited or rewritten.
         own = _phrases(text)
+        for original, phrases in self.missing.items():
+            if len(phrases) > 5 and phrases <= own:
+                however_wrapped = r"\s+".join(map(re.escape, original.split()))
+                if (rest := re.sub(however_wrapped, "", text)) != text:
+                    return rest.strip()
+        # A cell that is much like one that the file lacks is that cell, edited or rewritten.
         return "" if any(3 * len(own & p) > len(own) for p in self.missing.values()) else text
 
 

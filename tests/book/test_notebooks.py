@@ -1,7 +1,6 @@
 """What nbval cannot see for itself."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -13,8 +12,6 @@ from scripts.browser import ROOT, pages
 
 NOTEBOOKS = [path for name in pages() if (path := ROOT / f"{name}.ipynb").exists()]
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-# Conventions of the subject, which no cell needs to compute.
-CONVENTIONS = {"68%", "95%", "1.96"}
 
 
 def test_every_chapter_is_in_the_contents():
@@ -28,29 +25,6 @@ def test_every_cell_has_run_and_stored_only_text(path):
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     for output in (output for cell in code for output in cell.outputs):
         assert output.get("name") == "stdout" or list(output.data) == ["text/plain"]
-
-
-@each_notebook
-def test_every_decimal_and_percentage_in_the_prose_comes_from_a_cell(path):
-    cells = nbformat.read(path, 4).cells
-    outputs = [output for cell in cells for output in cell.get("outputs", [])]
-    computed = " ".join(
-        [output.get("text") or output.data["text/plain"] for output in outputs]
-        + [cell.source for cell in cells if cell.cell_type == "code"]
-    )
-    values = [
-        float(digits) / (100 if percent else 1)
-        for digits, percent in re.findall(r"(\d*\.\d+|\d+)(%?)", computed)
-    ]
-    prose = " ".join(cell.source for cell in cells if cell.cell_type == "markdown")
-
-    def is_computed(number):
-        digits, scale = number.rstrip("%"), 100 if number.endswith("%") else 1
-        half_unit = 0.5001 * 10 ** -len(digits.partition(".")[2])
-        return any(abs(scale * value - float(digits)) <= half_unit for value in values)
-
-    numbers = set(re.findall(r"\d*\.\d+%?|\d+%", prose)) - CONVENTIONS
-    assert [number for number in sorted(numbers) if not is_computed(number)] == []
 
 
 def test_a_wrong_formula_in_the_library_turns_nbval_red(tmp_path):

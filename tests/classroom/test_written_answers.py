@@ -158,3 +158,11 @@ def test_the_text_that_marks_are_tied_to(cells, found):
     cells[at]["source"] = f"{MARKER}\n\nOne. \n"
     cells[at + 1 : at + 1] = [new_markdown_cell(""), new_code_cell(""), new_raw_cell(QUESTION)]
     assert found(cells)[NAME].text == f"One. \n\n\n\n\n{QUESTION}"
+
+
+@pytest.mark.parametrize("gap", ["\n", " "], ids=["a sentence to a line", "an older edition"])
+def test_words_added_to_the_books_prose_however_it_is_wrapped(found, gap):
+    cells = deepcopy(blank("chapter"))
+    cells[0]["source"] = cells[0]["source"].replace(".\nYou", f".{gap}You") + f"\n\n{SAID}"
+    assert (cells[0]["source"].startswith(blank("chapter")[0].source)) == (gap == "\n")
+    assert found(cells)[NAME].text == f"{ELSEWHERE}\n\n{SAID}"
