@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 
 from course_lib import shrink_counts, shrink_rates
-from course_lib.models.count_alarms import SAMPLE
-from course_lib.models.group_noise import own_noise
-from course_lib.models.groups import Array
+from course_lib._types import Array
+from course_lib.models.counts.alarms import SAMPLE
+from course_lib.models.mixed.noise import own_noise
 from course_lib.own_data.findings import examine
 from course_lib.own_data.scales import LINEAR
 

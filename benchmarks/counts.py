@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from course_lib.adjusted import adjusted_counts
+from course_lib._types import Array
 from course_lib.counts import shrink_counts, shrink_rates
-from course_lib.models.groups import Array
+from course_lib.own_data.adjusted import adjusted_counts
 
 Covered = dict[str, float]
 

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from course_lib import learn_prior, shrink
-from course_lib.models.groups import Array
+from course_lib._types import Array
 
 #: Each has mean 0 and variance 1.
 SHAPES: dict[str, Callable[[np.random.Generator, tuple[int, int]], Array]] = {

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from course_lib import mixed_model
-from course_lib.models.groups import Array
+from course_lib._types import Array
 
 #: Draws a row for each true value.
 Draw = Callable[[np.random.Generator, Array], Array]

@@ -9,7 +9,7 @@ from statsmodels.stats.meta_analysis import combine_effects
 
 from benchmarks.timing import agree, data, race
 from course_lib import shrink
-from course_lib.models.groups import Array
+from course_lib._types import Array
 from course_lib.models.recipes import weighted_mean
 from course_lib.normal import Method
 

@@ -16,8 +16,8 @@ from numpyro import distributions
 
 from benchmarks.timing import agree, data, race
 from course_lib import gibbs, shrink
+from course_lib._types import Array
 from course_lib.mcmc import ess
-from course_lib.models.groups import Array
 
 Draws = dict[str, Array]
 NAMES = ("theta", "mu", "A")

@@ -11,7 +11,7 @@ from statistics import median
 import numpy as np
 
 from course_lib import simulate
-from course_lib.models.groups import Array
+from course_lib._types import Array
 
 
 def data(k: int, *, sets: tuple[int, ...] = (), ratio: float = 4) -> tuple[Array, Array]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from course_lib.models.groups import Array
+from course_lib._types import Array
 from course_lib.own_data import totals
 
 Columns = dict[str, Array]

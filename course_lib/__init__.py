@@ -7,12 +7,12 @@ from course_lib.fit import Fit
 from course_lib.limited import limit_translation
 from course_lib.mcmc import gibbs, gibbs_nested, gibbs_sigmas
 from course_lib.mixed import mixed_model
-from course_lib.models.simulation import Simulation, simulate
 from course_lib.nonparametric import learn_prior
 from course_lib.normal import shrink
 from course_lib.own_data.analysis import analyse
 from course_lib.penalised import ridge
 from course_lib.ranking import rank_intervals
+from course_lib.simulation import Simulation, simulate
 
 __all__ = [
     "Fit",

@@ -229,7 +229,7 @@ def mark(folder: Path, out: Path, no_launch: bool) -> None:
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), required=True)
 def gradebook(files: tuple[Path, ...], out: Path) -> None:
     """Join assignments' gradebooks: a row for each student, and a column for each assignment."""
-    from course_lib import tables
+    from course_lib._io import tables
     from course_lib.classroom import term
 
     if out.exists() and any(map(out.samefile, files)):

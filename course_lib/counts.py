@@ -1,26 +1,21 @@
-"""``shrink_counts`` and ``shrink_rates``: shrinking for data that are counted, not measured."""
+"""``shrink_counts`` and ``shrink_rates``: chapter 8 (counts), for data that are counted."""
 
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.design import Design, design
+from course_lib._inputs.averages import Observed
+from course_lib._inputs.counts import read_counts, read_future_size
+from course_lib._inputs.design import Design
+from course_lib._inputs.labels import Layout
+from course_lib._inputs.options import tail_of
+from course_lib._types import Array
 from course_lib.fit import Fit, Interval
-from course_lib.inputs import Observed, layout_of, tail_of
-from course_lib.labels import Layout, numbers
-from course_lib.models.conjugate import MERGE_FROM, Conjugate
-from course_lib.models.count_spread import NODES
-from course_lib.models.groups import Array, blocks
-
-#: Beyond this count, rounding error in the likelihood begins to show.
-MAX_COUNT = 1e12
-#: How many times the smallest exposure the largest may be.
-MAX_RATIO = 1e15
+from course_lib.models._numerics import blocks
+from course_lib.models.counts.conjugate import MERGE_FROM, Conjugate
+from course_lib.models.counts.spread import NODES
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,28 +38,16 @@ class CountFit(Fit):
         at least ``level`` of that distribution.
         """
         tail, layout, unit = tail_of(level), self._data.layout, self._data.unit
-        with _calling_y("the data"):
-            size = layout.read("size", size)
-        if self._parts[0][1].counts.binomial:
-            _require_counts(layout, "size", size)
-            size = size.round()
-        else:
-            layout.require(size >= 0, "size", size, "It must be 0 or more.")
-            advice = f"That expects over {MAX_COUNT:g} events. Check the units."
-            layout.require(size <= MAX_COUNT / np.asarray(self.estimate), "size", size, advice)
+        binomial = self._parts[0][1].counts.binomial
+        size = read_future_size(layout, size, np.asarray(self.estimate), binomial=binomial)
         size = size.reshape(len(unit), -1) * unit
         ends = [part.future_count(tail, size[rows]) for rows, part in self._parts]
         low, high = np.concatenate(ends, axis=1).astype(np.int64)
         return Interval(layout.label(low, "low"), layout.label(high, "high"))
 
-    def _coefficients(self, tail: float) -> list[tuple[Any, Array]]:
-        design = self._data.design
-        if not design.names:
-            return []
-        x = np.vstack([design.rows(0 * design.average), design.per_unit])
-        values = self._population("population()").linear(x, tail).T
+    def _linear_in_data_units(self, values: Array) -> Array:
         values[0] += np.log(self._data.unit.item())
-        return list(zip(["intercept", *design.names], values, strict=True))
+        return values
 
 
 def shrink_counts(
@@ -175,46 +158,3 @@ def fit_counts(
     ]
     observed = Observed(layout, x / n, np.zeros_like(unit), unit, plan)
     return "beta-binomial" if binomial else "gamma-Poisson", observed, parts
-
-
-def read_counts(
-    counts: Any, sizes: Any, covariates: Any, *, binomial: bool
-) -> tuple[Layout, Array, Array, Design]:
-    """Raise ``ValueError`` for anything that cannot be fitted."""
-    name, size_name = ("successes", "trials") if binomial else ("events", "exposure")
-    x = numbers(name, counts)
-    if x.ndim == 0 or x.size == 0:
-        raise ValueError(f"{name} needs one count for each group, and at least 4 groups.")
-    layout = layout_of(x.shape, counts, sizes, covariates=covariates)
-    layout.require_finite(name, x)
-    _require_counts(layout, name, x)
-    with _calling_y(name):
-        n, X = layout.read(size_name, sizes), design(layout, covariates)
-    layout.require(n > 0, size_name, n, "It must be positive. Drop a group that has no data.")
-    x = x.round()
-    if binomial:
-        _require_counts(layout, size_name, n)
-        n = n.round()
-        layout.require(n >= 1, size_name, n, "Drop a group that has no data.")
-        layout.require(x <= n, name, x, "That is more than its trials. Are the two swapped?")
-    else:
-        advice = f"The largest is over {MAX_RATIO:g} times that. Check the units."
-        layout.require(n >= n.max(-1, keepdims=True) / MAX_RATIO, size_name, n, advice)
-    return layout, x, n, X
-
-
-def _require_counts(layout: Layout, name: str, x: Array) -> None:
-    layout.require(x >= 0, name, x, "A count must be 0 or more.")
-    layout.require(x <= MAX_COUNT, name, x, f"The limit is {MAX_COUNT:g}. Use shrink instead.")
-    # A count recovered as rate × size is whole only to rounding error.
-    whole = np.isclose(x, x.round(), rtol=1e-14, atol=1e-9)
-    layout.require(whole, name, x, "Give a whole number: the count itself, not a rate.")
-
-
-@contextmanager
-def _calling_y(name: str) -> Iterator[None]:
-    """The shared checks call the data y, which is not the name of any argument here."""
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(re.sub(r"\by(?= has | be |, and)", name, str(error))) from None

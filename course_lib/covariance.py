@@ -5,9 +5,9 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from course_lib.labels import Layout
-from course_lib.models.ledoit_wolf import ledoit_wolf
-from course_lib.row_inputs import read_table, unit_of
+from course_lib._inputs.labels import Layout
+from course_lib._inputs.rows import read_columns, unit_of
+from course_lib.models.regression.ledoit_wolf import ledoit_wolf
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ def shrink_covariance(rows: ArrayLike) -> CovarianceFit:
     >>> print(f"{fit.observed[0, 1]:.2f} shrinks to {fit.estimate[0, 1]:.2f}")
     1.75 shrinks to 0.64
     """
-    values, names = read_table("rows", rows)
+    values, names = read_columns("rows", rows)
     if len(values) < 3 or values.shape[1] < 2:
         raise ValueError(f"rows has shape {values.shape}. Give at least 3 rows and 2 columns.")
     unit = unit_of("rows", values)

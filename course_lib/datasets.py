@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from course_lib.models.groups import Array
-from course_lib.resources import locate
+from course_lib._io.resources import locate
+from course_lib._types import Array
 
 if TYPE_CHECKING:
     import pandas as pd

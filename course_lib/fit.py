@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.inputs import Observed, tail_of
-from course_lib.models.groups import Array
+from course_lib._inputs.averages import Observed
+from course_lib._inputs.options import tail_of
+from course_lib._io.text_table import rounded, text_table
+from course_lib._types import Array
 from course_lib.models.population import Population
-from course_lib.text_table import rounded, text_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -117,8 +118,7 @@ class Fit:
         """
         tail = tail_of(level)
         layout, unit = self._data.layout, self._data.unit
-        extra = layout.read("extra_variance", extra_variance)
-        layout.require(extra >= 0, "extra_variance", extra, "It must be 0 or more.")
+        extra = layout.not_negative("extra_variance", extra_variance)
         extra = extra.reshape(len(unit), -1) / unit / unit
         ends = [part.interval(tail, extra[rows]) for rows, part in self._parts]
         low, high = np.concatenate(ends, axis=1)
@@ -168,9 +168,14 @@ class Fit:
         if not design.names:
             return []
         x = np.vstack([design.rows(0 * design.average), design.per_unit])
-        values = self._data.unit.item() * self._population("population()").linear(x, tail).T
-        values[0] += self._data.origin.item()
+        values = self._linear_in_data_units(self._population("population()").linear(x, tail).T)
         return list(zip(["intercept", *design.names], values, strict=True))
+
+    def _linear_in_data_units(self, values: Array) -> Array:
+        """``values`` has a row for the intercept, and then one for each slope."""
+        values = self._data.unit.item() * values
+        values[0] += self._data.origin.item()
+        return values
 
     def new_group(self, covariates: Any = None, level: float = 0.95) -> Prediction:
         r"""Predict the true value :math:`\theta` of a group that has no data yet.

@@ -1,4 +1,4 @@
-"""``limit_translation``: any ``Fit``, with a cap on how far each estimate has moved."""
+"""``limit_translation``: any ``Fit``, held to equation 9.2 (translation-limit)."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course_lib._inputs.averages import read_se
+from course_lib._inputs.options import not_negative
+from course_lib._types import Array
 from course_lib.fit import Fit, Model
-from course_lib.inputs import noise_given, require_positive
-from course_lib.models.groups import Array
 from course_lib.models.population import Population
-from course_lib.models.translation import require_limit
 
 
 def limit_translation(
@@ -50,12 +50,9 @@ def limit_translation(
     """
     if not isinstance(fit, Fit):
         raise ValueError(f"fit is a {type(fit).__name__}. Give the Fit that shrink returns.")
-    require_limit(limit)
+    not_negative("limit", limit, "a number of standard errors", infinite=True)
     data = fit._data
-    name, given = noise_given(variance, se)
-    noise = data.layout.read(name, given)
-    require_positive(data.layout, name, noise)
-    errors = (np.sqrt(noise) if se is None else noise).reshape(data.y.shape)
+    errors = read_se(data.layout, variance, se).reshape(data.y.shape)
     y, reach = (data.y - data.origin) / data.unit, limit * (errors / data.unit)
     parts = [(rows, _Limited(model, y[rows], reach[rows])) for rows, model in fit._parts]
     return Fit(f"{fit.method}, limited to {limit:g} se", data, parts)

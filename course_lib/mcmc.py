@@ -1,4 +1,4 @@
-"""Markov chain Monte Carlo for normal means, and the diagnostics that go with it."""
+"""The samplers of chapter 7 (full-bayes), and the diagnostics that go with them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib import mcmc_inputs as checks
+from course_lib._inputs import samplers as checks
+from course_lib._inputs.averages import Observed, read_averages, read_summaries
+from course_lib._types import Array
 from course_lib.fit import Fit
-from course_lib.inputs import Observed, layout_of, prepare
-from course_lib.labels import numbers
-from course_lib.models import blocked, convergence
-from course_lib.models.draws import Draws, Run
-from course_lib.models.gibbs import own_sigmas, three_levels
-from course_lib.models.groups import Array, blocks
-from course_lib.models.variance_prior import VariancePrior
+from course_lib.models._numerics import in_blocks
+from course_lib.models.mcmc import convergence
+from course_lib.models.mcmc.draws import Draws, Run
+from course_lib.models.mcmc.extensions import own_sigmas, three_levels
+from course_lib.models.mcmc.gibbs import blocked
+from course_lib.models.mcmc.variance_prior import VariancePrior
 
 __all__ = ["SampledFit", "VariancePrior", "ess", "gibbs", "gibbs_nested", "gibbs_sigmas", "rhat"]
 
@@ -92,10 +93,10 @@ def gibbs(
     >>> print(f"{fit.estimate[1]:.0f}, R-hat {rhat(fit.draws('A')):.2f}")
     8, R-hat 1.00
     """
-    observed, (z, V, _) = prepare(y, variance, se, None, None, "gibbs")
-    run = checks.read_run(chains, draws, warmup, rng, z.size)
-    on_A = checks.spread_prior("prior", prior, observed.unit, z.shape[1] - 1)
-    return _fit("gibbs", observed, blocked.sample(z, V, on_A, run), run)
+    observed, data = read_averages(y, variance, se)
+    run = checks.read_run(chains, draws, warmup, rng, data.y.size)
+    on_A = checks.spread_prior("prior", prior, observed.unit, data.k - 1)
+    return _fit("gibbs", observed, blocked(data, on_A, run), run)
 
 
 def gibbs_sigmas(
@@ -118,7 +119,7 @@ def gibbs_sigmas(
     ----------
     y, sd, n
         The mean, standard deviation (with divisor :math:`n_i - 1`) and number of each group's
-        observations. For a single observation, give an ``sd`` of 0.
+        observations. A single observation needs no ``sd``.
     sigma_prior
         The prior on each :math:`\sigma_i^2`. The default leaves each group to its own data.
         ``VariancePrior(m, m * pooled)`` adds ``m`` imaginary observations at a pooled variance,
@@ -136,22 +137,8 @@ def gibbs_sigmas(
     >>> bool(fit.shrinkage[0] < fit.shrinkage[-1])
     True
     """
-    values = numbers("y", y)
-    if values.ndim == 0 or values.size == 0:
-        raise ValueError("y needs one value for each group, and at least 4 groups.")
-    layout = layout_of(values.shape, y, sd, n)
-    layout.require_finite("y", values)
-    s, count = layout.read("sd", sd), layout.read("n", n)
-    layout.require(s >= 0, "sd", s, "It must be 0 or more.")
-    layout.require((count >= 1) & (count % 1 == 0), "n", count, "Give a whole number, 1 or more.")
-    checks.check_prior("sigma_prior", sigma_prior)
-    advice = "That leaves the posterior improper, or nearly. Give sigma_prior positive {}."
-    df = count - 1 + sigma_prior.df
-    layout.require(df >= checks.MARGIN, "n", count, advice.format("df and squares"))
-    root = np.hypot(s * np.sqrt(count - 1), np.sqrt(sigma_prior.squares))
-    layout.require(root > 0, "sd", s * (count > 1), advice.format("squares"))
-
-    observed, (z, _, _) = prepare(y, None, root / np.sqrt(df * count), None, None, "gibbs")
+    layout, _, s, count = read_summaries(y, sd, n)
+    observed, (z, _, _) = read_averages(y, None, checks.rough_se(layout, s, count, sigma_prior))
     observed, unit = observed._replace(layout=layout), observed.unit
     run = checks.read_run(chains, draws, warmup, rng, z.size)
     on_A = checks.spread_prior("prior", prior, unit, z.shape[1] - 1)
@@ -199,7 +186,7 @@ def gibbs_nested(
     >>> gibbs_nested(y, 4.0, parents=y // 4, draws=50, rng=1).draws("mu").shape
     (4, 50, 6)
     """
-    observed, (z, V, _) = prepare(y, variance, se, None, None, "gibbs")
+    observed, (z, V, _) = read_averages(y, variance, se)
     run = checks.read_run(chains, draws, warmup, rng, z.size)
     parent = checks.read_parents(observed.layout, parents)
     on_C = checks.spread_prior("top_prior", top_prior, observed.unit, int(parent.max()))
@@ -242,17 +229,6 @@ def ess(draws: ArrayLike) -> Any:
 
 
 def _diagnose(statistic: Callable[[Array], Array], draws: ArrayLike) -> Any:
-    values = numbers("draws", draws)
-    if values.ndim < 2 or values.shape[1] < 4 or not values.size:
-        raise ValueError(
-            f"draws has shape {values.shape}. Give a row for each chain, of 4 draws or more."
-        )
-    x = np.moveaxis(values.reshape(*values.shape[:2], -1), -1, 0)
-    for fine, problem in (
-        (np.isfinite(x).all((1, 2)), "is missing or infinite"),
-        (x.max((1, 2)) > x.min((1, 2)), "never changes"),
-    ):
-        if not fine.all():
-            raise ValueError(f"draws {problem} for quantity {fine.argmin()}. Check the sampler.")
-    result = np.concatenate([statistic(x[some]) for some in blocks(len(x), x[0].size)])
-    return result.reshape(values.shape[2:]) if values.ndim > 2 else float(result[0])
+    x, shape = checks.read_draws(draws)
+    (result,) = in_blocks(lambda some: [statistic(x[some])], len(x), x[0].size)
+    return result.reshape(shape) if shape else float(result[0])

@@ -1,4 +1,4 @@
-"""``mixed_model``: the two-level model, fitted to raw rows."""
+"""``mixed_model``: equation 11.4 (random-intercept), the two-level model for raw rows."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -6,28 +6,27 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.design import Design, design
-from course_lib.fit import Fit
-from course_lib.inputs import Observed
-from course_lib.labels import Layout, is_pandas, numbers
-from course_lib.models.groups import Array
-from course_lib.models.mixed_population import MixedPopulation
-from course_lib.models.mixed_posterior import PosteriorIntercepts
-from course_lib.models.mixed_reml import PlugInIntercepts
-from course_lib.models.random_intercept import Rows, Sample, split
-from course_lib.models.variance_ratio import FAR, best_ratio
-from course_lib.row_inputs import (
-    Table,
+from course_lib._inputs.averages import Observed, read_summaries
+from course_lib._inputs.design import Design, design
+from course_lib._inputs.labels import Layout, is_pandas
+from course_lib._inputs.limits import MAX_MIXED_WORK
+from course_lib._inputs.options import one_of
+from course_lib._inputs.rows import (
+    Columns,
     in_order_of,
-    number_groups,
     one_for_each_group,
+    read_columns,
+    read_group,
     read_response,
-    read_table,
     unit_of,
 )
-
-#: The most that groups × (covariates + 2)² may come to.
-MAX_WORK = 5_000_000
+from course_lib._types import Array
+from course_lib.fit import Fit
+from course_lib.models.mixed.model import Rows, Sample, split
+from course_lib.models.mixed.population import MixedPopulation
+from course_lib.models.mixed.posterior import PosteriorIntercepts
+from course_lib.models.mixed.reml import PlugInIntercepts
+from course_lib.models.regression.variance_ratio import FAR, best_ratio
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,7 +53,7 @@ class MixedFit(Fit):
 
 def mixed_model(
     y: ArrayLike,
-    groups: ArrayLike,
+    group: ArrayLike,
     *,
     covariates: ArrayLike | None = None,
     group_covariates: ArrayLike | None = None,
@@ -72,7 +71,7 @@ def mixed_model(
     ----------
     y
         One value for each row. Other pandas arguments are matched to it by label.
-    groups
+    group
         The name of each row's group. If this is a Series, results are labelled by group.
     covariates
         One row for each value of ``y``. They adjust the rows, by slopes that all groups share.
@@ -105,14 +104,13 @@ def mixed_model(
     >>> print(f"A = {fit.prior_variance:.1f}, σ² = {fit.noise_variance:.1f}")
     A = 0.1, σ² = 0.5
     """
-    if method not in ("bayes", "reml"):
-        raise ValueError(f"method is {method!r}. Choose 'bayes' or 'reml'.")
+    one_of("method", method, ("bayes", "reml"))
     z = read_response(y)
-    names, group = number_groups(in_order_of(y, "groups", groups), len(z))
+    names, place = read_group(y, group, len(z))
     table, of_groups = (
-        Table(np.empty((len(z), 0)), None)
+        Columns(np.empty((len(z), 0)), None)
         if value is None
-        else read_table(name, in_order_of(y, name, value), len(z))
+        else read_columns(name, in_order_of(y, name, value), len(z))
         for name, value in [("covariates", covariates), ("group_covariates", group_covariates)]
     )
     _require_room(len(z), len(names), table.values.shape[1] + of_groups.values.shape[1])
@@ -122,19 +120,19 @@ def mixed_model(
     layout = Layout(names.shape)
     targets: Any = None
     if group_covariates is not None:
-        targets = one_for_each_group("group_covariates", of_groups, names, group)
-    if is_pandas(groups) or of_groups.names is not None:
+        targets = one_for_each_group("group_covariates", of_groups, names, place)
+    if is_pandas(group) or of_groups.names is not None:
         import pandas as pd
 
-        index = pd.Index(names, name=getattr(groups, "name", None))
-        layout = Layout(names.shape, index if is_pandas(groups) else None)
+        index = pd.Index(names, name=getattr(group, "name", None))
+        layout = Layout(names.shape, index if is_pandas(group) else None)
         if of_groups.names is not None:
             targets = pd.DataFrame(targets, index, of_groups.names)
     plan = design(layout, targets)
 
     X, unit = table.values, unit_of("y", z)
     x_unit = np.array([unit_of("covariates", column) for column in X.T])
-    sample = split((z - z[0]) / unit, (X - X[0]) / x_unit, group, plan.X.T)
+    sample = split((z - z[0]) / unit, (X - X[0]) / x_unit, place, plan.X.T)
     _require_both_levels(sample.rows(), table)
     model = _model(sample, -X[0] / x_unit, method)
     slopes = table.label(model.slopes * unit / x_unit, "slope")
@@ -142,15 +140,15 @@ def mixed_model(
 
 
 def from_summaries(
-    mean: ArrayLike, sd: ArrayLike, n: ArrayLike, *, covariates: ArrayLike | None = None
+    y: ArrayLike, sd: ArrayLike, n: ArrayLike, *, covariates: ArrayLike | None = None
 ) -> MixedFit:
     """Give what :func:`~course_lib.mixed_model` would give, from each group's summary of its rows.
 
     Parameters
     ----------
-    mean, sd, n
+    y, sd, n
         The average, standard deviation (with divisor n − 1) and number of each group's rows.
-        A group of one row needs no ``sd``. Groups stay in the order of ``mean``, and other pandas
+        A group of one row needs no ``sd``. Groups stay in the order of ``y``, and other pandas
         arguments are matched to it by label.
     covariates
         One row for each group. They set its target, as ``group_covariates`` do.
@@ -161,16 +159,9 @@ def from_summaries(
     >>> int(fit.shrinkage.argmax())
     4
     """
-    y = numbers("mean", mean)
-    if y.ndim != 1 or len(y) < 4:
-        raise ValueError(f"mean has shape {y.shape}. Give one value for each of 4 or more groups.")
-    labelled: Any = next((value for value in (mean, sd, n) if is_pandas(value)), None)
-    layout = Layout(y.shape, None if labelled is None else labelled.index)
-    layout.require_finite("mean", y)
-    size = layout.read("n", n)
-    layout.require((size >= 1) & (size % 1 == 0), "n", size, "Give a whole number, 1 or more.")
-    s = np.where(size == 1, 0, layout.broadcast("sd", sd))
-    layout.require(np.isfinite(s) & (s >= 0), "sd", s, "Give a finite value, 0 or more.")
+    layout, y, s, size = read_summaries(y, sd, n)
+    if y.ndim != 1:
+        raise ValueError(f"y has shape {y.shape}. Give one value for each group.")
     if not s.any():
         raise ValueError(
             "No group has an sd above 0 and an n above 1, so the noise cannot be measured. "
@@ -179,11 +170,11 @@ def from_summaries(
     plan = design(layout, covariates)
     _require_room(int(size.sum()), len(y), len(plan.names))
 
-    unit = unit_of("mean", np.append(y - y[0], s))
+    unit = unit_of("y", np.append(y - y[0], s))
     means = np.column_stack([plan.X.T, (y - y[0]) / unit])
     sample = Sample(size, means, (np.sqrt(size - 1) * s / unit)[:, None], np.arange(len(y)))
     none = np.empty(0)
-    names = np.arange(len(y)) if labelled is None else labelled.index.to_numpy()
+    names = np.arange(len(y)) if layout.groups is None else layout.groups.to_numpy()
     return _result(
         "bayes", _model(sample, none, "bayes"), layout, plan, y[0], unit, names, size, none, none
     )
@@ -225,17 +216,17 @@ def _result(
 
 def _require_room(rows: int, k: int, p: int) -> None:
     if k < 4:
-        raise ValueError(f"groups names {k}, where a fit needs 4. Add groups, or do not shrink.")
+        raise ValueError(f"group names {k}, where a fit needs 4. Add groups, or do not shrink.")
     if rows < p + 4:
         raise ValueError(f"y has {rows} rows, too few for {p} covariates. Drop some covariates.")
-    if k * (p + 2) ** 2 > MAX_WORK:
+    if k * (p + 2) ** 2 > MAX_MIXED_WORK:
         raise ValueError(
-            f"groups names {k:,} and covariates has {p} columns; the limit on groups × "
-            f"(columns + 2)² is {MAX_WORK:,}. Drop covariates, or pass averages to shrink."
+            f"group names {k:,} and covariates has {p} columns; the limit on groups × "
+            f"(columns + 2)² is {MAX_MIXED_WORK:,}. Drop covariates, or pass averages to shrink."
         )
 
 
-def _require_both_levels(rows: Rows, table: Table) -> None:
+def _require_both_levels(rows: Rows, table: Columns) -> None:
     """σ² is learnt within groups and A between them, so covariates must leave some of each."""
     tiny, p = 1e-11 * np.sqrt(rows.n.sum()), table.values.shape[1]
     R = np.linalg.qr(np.vstack([rows.within, np.sqrt(rows.n)[:, None] * rows.means])[:, :-1]).R
@@ -256,6 +247,6 @@ def _require_both_levels(rows: Rows, table: Table) -> None:
     needed = 3 + len(R) - np.linalg.matrix_rank(rows.within[:, :-1] @ np.linalg.inv(R), tol=0.01)
     if len(rows.n) < needed:
         raise ValueError(
-            f"groups names {len(rows.n)}, where this fit needs {needed}. "
+            f"group names {len(rows.n)}, where this fit needs {needed}. "
             "Add groups, or drop covariates that are constant within them."
         )

@@ -1,4 +1,4 @@
-"""``learn_prior``: shrinking under a prior of any shape, learned from the data."""
+"""``learn_prior``: chapter 10 (learning-the-prior), where the prior may have any shape."""
 
 from __future__ import annotations
 
@@ -10,19 +10,15 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course_lib._inputs.averages import read_averages, require_small_batch
+from course_lib._inputs.limits import MAX_CELLS, MAX_DISTANCE, MAX_POINTS
+from course_lib._inputs.options import one_of
+from course_lib._types import Array
 from course_lib.fit import Fit
-from course_lib.inputs import prepare
-from course_lib.models import npmle, smooth_prior
 from course_lib.models.discrete_prior import GivenPrior, Prior
-from course_lib.models.groups import Array, Groups
-from course_lib.models.mixture_prior import GivenMixture
-
-MAX_VALUES = 100_000
-MAX_SETS = 2_000
-#: The most curves or grid points, and the most groups times that number, in one data set.
-MAX_POINTS, MAX_CELLS = 4_000, 25_000_000
-#: How many standard errors from the median a value may lie before the grid loses digits.
-MAX_DISTANCE = 1e12
+from course_lib.models.normal.model import Averages
+from course_lib.models.priors import npmle, smooth
+from course_lib.models.priors.mixture import GivenMixture
 
 
 def learn_prior(
@@ -67,14 +63,9 @@ def learn_prior(
     >>> print(learn_prior(y, se=1, method="npmle").prior.weights.round(2))
     [0.5 0.5]
     """
-    if method not in ("smooth", "npmle"):
-        raise ValueError(f"method is {method!r}. Use 'smooth' or 'npmle'.")
-    observed, (z, V, X) = prepare(y, variance, se, None, None, method)
-    if z.size > MAX_VALUES or len(z) > MAX_SETS:
-        raise ValueError(
-            f"y has {z.size:,} values in {len(z):,} data set(s); the limits are {MAX_VALUES:,} "
-            f"and {MAX_SETS:,}. Split it up, or use shrink."
-        )
+    one_of("method", method, ("smooth", "npmle"))
+    observed, (_, V, X) = read_averages(y, variance, se)
+    require_small_batch(observed.layout, "Split it up, or use shrink.")
     # A grid laid out from the median does not depend on the order of the groups.
     origin = np.quantile(observed.y, 0.5, axis=-1, keepdims=True, method="lower")
     z, layout = (observed.y - origin) / observed.unit, observed.layout
@@ -84,17 +75,17 @@ def learn_prior(
 
     model = _smooth if method == "smooth" else _npmle
     sets = [slice(i, i + 1) for i in range(len(z))]
-    parts = [(row, model(Groups(z[row], V[row], X))) for row in sets]
+    parts = [(row, model(Averages(z[row], V[row], X))) for row in sets]
     return LearnedFit(method, observed._replace(origin=origin), parts)
 
 
-def _smooth(groups: Groups) -> GivenMixture:
-    curves = smooth_prior.curves(groups)
+def _smooth(groups: Averages) -> GivenMixture:
+    curves = smooth.curves(groups)
     _require_few(len(curves.weights), "curves", groups.y.size)
-    return GivenMixture(groups, smooth_prior.learn(groups.y[0], groups.V[0], curves))
+    return GivenMixture(groups, smooth.learn(groups.y[0], groups.V[0], curves))
 
 
-def _npmle(groups: Groups) -> GivenPrior:
+def _npmle(groups: Averages) -> GivenPrior:
     y, V, _ = groups
     points = npmle.grid(y[0], V[0])
     _require_few(len(points), "grid points", y.size)

@@ -1,23 +1,26 @@
-"""``shrink``: the two-level normal model, by any of four methods."""
+"""``shrink``: the two-level normal model of chapter 5 (unequal-variances), by any of four methods.
 
+It checks its input, runs a function from ``models/normal/methods.py``, and returns a ``Fit``.
+"""
+
+from collections.abc import Callable
 from typing import Literal
 
 from numpy.typing import ArrayLike
 
-from course_lib.fit import Fit
-from course_lib.inputs import prepare
-from course_lib.models.groups import Groups, blocks
-from course_lib.models.plug_in import Moments, PlugIn, Reml, Stein
-from course_lib.models.posterior import Posterior
+from course_lib._inputs.averages import read_averages, require_equal_variances
+from course_lib._inputs.options import one_of
+from course_lib.fit import Fit, Model
+from course_lib.models._numerics import blocks
+from course_lib.models.normal.methods import bayes, moments, reml, stein
+from course_lib.models.normal.model import Averages
 
 Method = Literal["bayes", "stein", "moments", "reml"]
-
-# Each model, and roughly how many values of A it holds at once.
-_MODELS: dict[str, tuple[type[PlugIn | Posterior], int]] = {
-    "bayes": (Posterior, 60),
-    "stein": (Stein, 4),
-    "moments": (Moments, 4),
-    "reml": (Reml, 4),
+_METHODS: dict[str, Callable[[Averages], Model]] = {
+    "bayes": bayes,
+    "stein": stein,
+    "moments": moments,
+    "reml": reml,
 }
 
 
@@ -78,12 +81,14 @@ def shrink(
     >>> print(f"{fit.observed['A']:.1f} shrinks to {fit.estimate['A']:.1f}")
     28.4 shrinks to 15.0
     """
-    if method not in _MODELS:
-        raise ValueError(f"method is {method!r}. Choose one of {', '.join(map(repr, _MODELS))}.")
-    observed, (z, V, X) = prepare(y, variance, se, covariates, target, method)
-    model, width = _MODELS[method]
+    one_of("method", method, _METHODS)
+    observed, data = read_averages(y, variance, se, covariates, target)
+    if method == "stein":
+        require_equal_variances(observed.layout, data, variance, se)
+    # Many data sets are fitted a block at a time. The exact posterior holds about 60 values of A.
+    size = (60 if method == "bayes" else 4) * data.k * max(data.r, 1)
     parts = [
-        (rows, model(Groups(z[rows], V[rows], X)))
-        for rows in blocks(len(z), width * z.shape[1] * max(len(X), 1))
+        (sets, _METHODS[method](Averages(data.y[sets], data.V[sets], data.X)))
+        for sets in blocks(len(data.y), size)
     ]
     return Fit(method, observed, parts)

@@ -1,15 +1,15 @@
 """``ridge`` and the ``RidgeFit`` that it returns."""
 
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.labels import Layout, is_pandas, reorder
-from course_lib.models.ridge import directions
-from course_lib.row_inputs import in_order_of, read_response, read_table, unit_of
+from course_lib._inputs.labels import Layout, is_pandas, reorder
+from course_lib._inputs.options import not_negative
+from course_lib._inputs.rows import in_order_of, read_columns, read_response, unit_of
+from course_lib.models.regression.ridge import directions
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +26,8 @@ class RidgeFit:
         """The fitted value for each new row. A DataFrame's columns are matched by label."""
         new: Any = covariates
         if is_pandas(new) and new.ndim == 2 and is_pandas(self.coefficients):
-            new = reorder("covariates", new, self.coefficients.index, 1, "column")
-        X = read_table("covariates", new).values
+            new = reorder("covariates", new, self.coefficients.index, 1, "column", "the fit's")
+        X = read_columns("covariates", new).values
         if X.shape[1] != len(self.coefficients):
             raise ValueError(
                 f"covariates has shape {np.shape(new)}. Give a row for each prediction, "
@@ -69,10 +69,10 @@ def ridge(y: ArrayLike, covariates: ArrayLike, *, penalty: float | None = None) 
     >>> print(fit.coefficients.round(2), round(fit.intercept, 2))
     [1.25] 4.0
     """
-    if penalty is not None and not (isinstance(penalty, Real) and penalty >= 0):
-        raise ValueError(f"penalty is {penalty!r}. Give a number of 0 or more, or leave it out.")
+    if penalty is not None:
+        not_negative("penalty", penalty, "a number", infinite=True)
     z = read_response(y)
-    table = read_table("covariates", in_order_of(y, "covariates", covariates), len(z))
+    table = read_columns("covariates", in_order_of(y, "covariates", covariates), len(z))
     X = table.values
     z_unit, x_unit = unit_of("y", z), unit_of("covariates", X)
     turned = directions((z - z[0]) / z_unit, (X - X[0]) / x_unit)

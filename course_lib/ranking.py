@@ -1,17 +1,17 @@
-"""``rank_intervals``: how high and how low each group might really stand."""
+"""``rank_intervals``: how high and how low each group might really stand.
+
+See chapter 12 (your-own-data).
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course_lib._inputs.averages import require_small_batch
+from course_lib._inputs.labels import by_group
+from course_lib._inputs.limits import MAX_RANKED
+from course_lib._inputs.options import tail_of
 from course_lib.fit import Interval
-from course_lib.inputs import layout_of, tail_of
-from course_lib.labels import numbers
-from course_lib.models.ranks import MAX_SIMULATED, rank_ends
-
-MAX_GROUPS = 2_000_000
-#: The most values in a batch, whose data sets are simulated one by one.
-MAX_BATCH = 10 * MAX_SIMULATED
-MAX_SETS = 2_000
+from course_lib.models.normal.ranks import rank_ends
 
 
 def rank_intervals(
@@ -48,25 +48,14 @@ def rank_intervals(
     [1 2 2 4] [1 3 3 4]
     """
     tail = tail_of(level)
-    values = numbers("estimate", estimate)
-    if values.ndim == 0 or values.size == 0:
-        raise ValueError("estimate needs one value for each group.")
+    layout, values = by_group("estimate", estimate, sd)
     k = values.shape[-1]
-    limit = MAX_GROUPS if values.size == k else MAX_BATCH
-    if values.size > limit:
-        raise ValueError(
-            f"estimate has {values.size:,} values; the limit is {limit:,}. "
-            "Rank one data set at a time, or fewer groups."
-        )
-    if values.size > k * MAX_SETS:
-        raise ValueError(
-            f"estimate has {values.size // k:,} data sets; the limit is {MAX_SETS:,}. "
-            "Groups lie along the last axis: should it be transposed?"
-        )
-    layout = layout_of(values.shape, estimate, sd)
+    if values.size > k:
+        require_small_batch(layout, "Rank one data set at a time.")
+    elif k > MAX_RANKED:
+        raise ValueError(f"estimate has {k:,} values; the limit is {MAX_RANKED:,}. Rank fewer.")
     layout.require_finite("estimate", values)
-    spread = layout.read("sd", sd)
-    layout.require(spread >= 0, "sd", spread, "It must be 0 or more.")
+    spread = layout.not_negative("sd", sd)
 
     generator = np.random.default_rng(rng)
     rows = zip(values.reshape(-1, k), spread.reshape(-1, k), strict=True)

@@ -8,18 +8,21 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parent.parent / "course_lib"
-# "core" is the modules at the top of the package: shrink, its relatives, and their plumbing.
+# "core" is the modules at the top of the package: shrink, its relatives, and Fit.
 MAY_IMPORT = {
-    "models": set(),
+    "_types": set(),
+    "_io": set(),
     "live": set(),
-    "core": {"models"},
+    "models": set(),
+    "_inputs": {"models"},
+    "core": {"_inputs", "_io", "models"},
     "examples": {"core", "models"},
-    "own_data": {"core", "models"},
+    "own_data": {"core", "_inputs", "_io", "models"},
     "exercises": {"examples", "core", "models"},
     "figures": {"live", "examples", "core", "models"},
     "homework": {"examples"},
-    "classroom": {"homework", "exercises", "examples", "core", "models"},
-    "cli": {"classroom", "core"},
+    "classroom": {"_io", "homework", "exercises", "examples", "core", "models"},
+    "cli": {"classroom", "core", "_io"},
 }
 # The one exception. These public functions check their input as the rest of the core does, but
 # students' notebooks import them from this path. So no model may import them.
@@ -55,7 +58,7 @@ def test_imports_run_one_way(own):
         (name, other)
         for name, path in mine.items()
         for other in imported(path)
-        if other.startswith("course_lib") and part(other) not in {own, *MAY_IMPORT[own]}
+        if other.startswith("course_lib") and part(other) not in {own, "_types", *MAY_IMPORT[own]}
     ] == []
 
 

@@ -15,15 +15,16 @@ from scipy.stats import rankdata
 
 from course_lib import gibbs_nested, learn_prior, shrink
 from course_lib.fit import readable
-from course_lib.models.convergence import _ranks
+from course_lib.models.mcmc.convergence import _ranks
 
 SETUP = """
 import numpy as np
 from course_lib import *
 from course_lib.examples import nba
 from course_lib.mcmc import ess, rhat
-from course_lib.models import checks, discrete_prior, risk, translation
-from course_lib.models.standard_normal import ndtr, ndtri
+from course_lib.models import checks, discrete_prior, risk
+from course_lib.models.normal import translation
+from course_lib.models._standard_normal import ndtr, ndtri
 
 y, se = (datasets.columns("eight_schools")[name] for name in ("est", "se"))
 x, n = (datasets.columns("ny_hospitals")[name] for name in ("deaths", "cases"))
@@ -93,8 +94,8 @@ NUMBERS = [
     "ndtri(0.025)",
     "rhat(gibbs(y, se=se, draws=100, rng=1).draws('theta'))",
     "ess(gibbs(y, se=se, draws=100, rng=1).draws('A'))",
-    "translation.limited_risk([0, 2, 50], 1, prior_mean=0, prior_variance=1)",
-    "translation.average_limited_risk(1, prior_variance=1)",
+    "translation.limited_risk(np.array([0, 2, 50]), 1, 0, 1, 1)",
+    "translation.average_limited_risk(1, 1, 1)",
     "discrete_prior.GivenPrior(y[None], se[None] ** 2, prior).interval(0.025, se[None])",
 ]
 NEEDS = {

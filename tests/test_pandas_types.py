@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from course_lib import shrink, shrink_counts
-from course_lib.labels import numbers
+from course_lib._inputs.labels import numbers
 
 WITH_GAPS = ["Int64", "UInt8", "Float64", "boolean", "float32", "category", "object"]
 KINDS = ["int64", "uint8", "bool", "Sparse[int]", *WITH_GAPS]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from course_lib import tables
+from course_lib._io import tables
 from course_lib.classroom.roster import Roster
 from course_lib.exercises.questions import read_number
 from course_lib.homework import canonical

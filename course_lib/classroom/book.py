@@ -8,9 +8,9 @@ from typing import Any
 
 import yaml
 
+from course_lib._io.resources import locate
 from course_lib.classroom import problems
 from course_lib.exercises import Exercise, of_chapter
-from course_lib.resources import locate
 
 #: A Markdown cell that holds only this marks an exercise's place in a chapter.
 PLACE = re.compile(r":::\{exercise\} (\S+)\n:::")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
-from course_lib.tables import fold
+from course_lib._io.tables import fold
 
 #: Headings that can identify a student, best first.
 _CODES = [

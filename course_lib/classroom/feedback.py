@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from statistics import median
 from typing import Any
 
-from course_lib import pages, tables
+from course_lib._io import pages, tables
 from course_lib.classroom import lms
 from course_lib.classroom.assignment import Assignment
 from course_lib.classroom.roster import Roster, file_names, full_names

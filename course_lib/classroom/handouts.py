@@ -9,7 +9,8 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from course_lib import homework, tables
+from course_lib import homework
+from course_lib._io import tables
 from course_lib.classroom import book, nbgrader, notebooks
 from course_lib.classroom.assignment import EVERYONE, RECORD, Assignment
 from course_lib.classroom.problems import Problem

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from course_lib import tables
+from course_lib._io import tables
 from course_lib.classroom import exports
 from course_lib.classroom.roster import Roster, Student, file_names, full_names, squash
 

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from course_lib import tables
+from course_lib._io import tables
+from course_lib._io.resources import locate
 from course_lib.classroom.marking import Mark, Paper, Replies
 from course_lib.classroom.running import Job, Limits, Runner
 from course_lib.exercises import Verdict
-from course_lib.resources import locate
 
 
 def mark_all(

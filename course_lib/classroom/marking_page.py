@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from course_lib import pages
+from course_lib._io import pages
 from course_lib.classroom import markup, written
 from course_lib.classroom.assignment import Assignment
 from course_lib.classroom.roster import Roster, labels

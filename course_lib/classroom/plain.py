@@ -5,8 +5,8 @@ from functools import cache
 
 from pybtex.database import parse_file
 
+from course_lib._io.resources import locate
 from course_lib.classroom.book import chapters
-from course_lib.resources import locate
 
 _LABELLED = re.compile(r"^\$\$ \(([\w-]+)\)$", re.M)
 _BOX = re.compile(r"^:::\{(admonition|dropdown)\} (.+)\n(?::class: (\w+)\n)?((?s:.*?))\n:::$", re.M)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from course_lib import tables
+from course_lib._io import tables
 from course_lib.classroom import submissions
 from course_lib.classroom.submissions import Submission
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from course_lib import tables
+from course_lib._io import tables
 from course_lib.classroom import adjustments, feedback, lms, written
 from course_lib.classroom import roster as rosters
 from course_lib.classroom.assignment import Assignment

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from course_lib import tables
+from course_lib._io import tables
 from course_lib.classroom import exports
 from course_lib.classroom.exports import Layout
 

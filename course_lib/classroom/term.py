@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from course_lib import tables
+from course_lib._io import tables
 from course_lib.exercises.questions import read_number
 
 _OURS = ["student", "score", "possible"]

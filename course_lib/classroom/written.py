@@ -18,7 +18,8 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from course_lib import exercises, tables
+from course_lib import exercises
+from course_lib._io import tables
 from course_lib.classroom.written_answers import Answer
 from course_lib.exercises.questions import read_number
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from course_lib._types import Array
 from course_lib.examples.mlb import with_later
-from course_lib.models.groups import Array
 
 
-class Batters(NamedTuple):
+class BattingCounts(NamedTuple):
     """Successes x in n at-bats, and the same next season: 0 in 0 for those who did not return."""
 
     names: Array
@@ -23,10 +23,10 @@ class Batters(NamedTuple):
         return float(np.sqrt(np.average((estimate - later) ** 2, weights=self.next_n)))
 
 
-def batters(season: int, outcome: str = "hits") -> Batters:
+def batters(season: int, outcome: str = "hits") -> BattingCounts:
     """Everyone but the pitchers, from 2015 to 2023. ``outcome`` is "hits" or "home_runs"."""
     if outcome not in ("hits", "home_runs"):
         raise ValueError(f"outcome is {outcome!r}. Choose 'hits' or 'home_runs'.")
     table = with_later(season)
     fields = "name", outcome, "at_bats", f"later_{outcome}", "later_at_bats"
-    return Batters(*(table[field][table["pitcher"] != 1] for field in fields))
+    return BattingCounts(*(table[field][table["pitcher"] != 1] for field in fields))

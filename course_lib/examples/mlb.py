@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from course_lib._types import Array
 from course_lib.datasets import columns
-from course_lib.models.groups import Array
 
 
 def with_later(season: int, ahead: int = 1) -> dict[str, Array]:

@@ -1,4 +1,4 @@
-"""Batters beside their later seasons, and NBA teams game by game. These need NumPy alone."""
+"""BattingPoints beside their later seasons, and NBA teams game by game. These need NumPy alone."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from course_lib import Fit, shrink
+from course_lib._types import Array
 from course_lib.datasets import columns
 from course_lib.examples.mlb import with_later
-from course_lib.models.groups import Array
 
 #: Every full season that is followed by another; 2020 was cut short.
 YEARS = (2015, 2016, 2017, 2018, 2021, 2022, 2023)
@@ -17,7 +17,7 @@ PITCHER_YEARS = YEARS[:4]
 
 
 @dataclass(frozen=True)
-class Batters:
+class BattingPoints:
     """One season's averages, in points: a .300 hitter has 300."""
 
     names: Array
@@ -41,20 +41,20 @@ class Batters:
     def fit(self) -> Fit:
         return shrink(self.y, self.V)
 
-    def only(self, chosen: Array) -> "Batters":
+    def only(self, chosen: Array) -> "BattingPoints":
         fields = self.names, self.y, self.at_bats, self.pitcher, self.later, self.later_at_bats
-        return Batters(*(values[chosen] for values in fields))
+        return BattingPoints(*(values[chosen] for values in fields))
 
 
-def batters(year: int, *, ahead: int = 1) -> Batters:
+def batters(year: int, *, ahead: int = 1) -> BattingPoints:
     """Everyone who batted in ``year``, with his record ``ahead`` seasons later."""
     table = with_later(year, ahead)
     n, n_later = table["at_bats"], table["later_at_bats"]
     average, later = 1000 * table["hits"] / n, 1000 * table["later_hits"] / np.maximum(n_later, 1)
-    return Batters(table["name"], average, n, table["pitcher"] == 1, later, n_later)
+    return BattingPoints(table["name"], average, n, table["pitcher"] == 1, later, n_later)
 
 
-def regulars(year: int, *, ahead: int = 1) -> Batters:
+def regulars(year: int, *, ahead: int = 1) -> BattingPoints:
     """The batters who had at least 300 at-bats in ``year``, whatever happened to them next."""
     everyone = batters(year, ahead=ahead)
     return everyone.only(everyone.at_bats >= 300)

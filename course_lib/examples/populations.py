@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from course_lib._types import Array
 from course_lib.datasets import columns
 from course_lib.examples.mlb import with_later
-from course_lib.models.groups import Array
 
 #: The seasons that have another after them in the table.
 SEASONS = range(2015, 2024)
 
 
-class Batters(NamedTuple):
+class BattingAverages(NamedTuple):
     """One season's batting averages, and the next season's."""
 
     names: Array
@@ -23,14 +23,16 @@ class Batters(NamedTuple):
     n_later: Array
 
 
-def batters(season: int) -> Batters:
+def batters(season: int) -> BattingAverages:
     """Everyone with at least 20 at-bats in a season from 2015 to 2023, pitchers included."""
     everyone = with_later(season)
     table = {name: values[everyone["at_bats"] >= 20] for name, values in everyone.items()}
     n, hits, n_later = table["at_bats"], table["hits"], table["later_at_bats"]
     later = table["later_hits"] / np.where(n_later > 0, n_later, np.nan)
     p = hits.sum() / n.sum()
-    return Batters(table["name"], hits / n, p * (1 - p) / n, table["pitcher"] == 1, later, n_later)
+    return BattingAverages(
+        table["name"], hits / n, p * (1 - p) / n, table["pitcher"] == 1, later, n_later
+    )
 
 
 class Counties(NamedTuple):

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from course_lib._types import Array
 from course_lib.datasets import columns
-from course_lib.models.groups import Array
 
 MARGIN_SEASONS = (2021, 2023, 2024, 2025)
 

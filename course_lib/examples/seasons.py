@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from course_lib import Fit, shrink
+from course_lib._types import Array
 from course_lib.datasets import columns
-from course_lib.models.groups import Array
 from course_lib.models.pooling import pooled_variance
 
 

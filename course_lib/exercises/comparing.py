@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from course_lib._types import Array
 from course_lib.exercises.calling import Outcome
-from course_lib.models.groups import Array
 
 _ORDINALS = ("first", "second", "third")
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from course_lib._types import Array
 from course_lib.exercises.calling import Outcome
 from course_lib.exercises.comparing import flat, shape, slack, within
 from course_lib.exercises.diagnosis import is_simulation
-from course_lib.models.groups import Array
 
 _MOST_SHOWN, _MOST_DRAWN = 12, 120
 # An image cannot see the page's theme, so these are legible on both light and dark.

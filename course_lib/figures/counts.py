@@ -4,8 +4,9 @@ import numpy as np
 from scipy import stats
 
 from course_lib import Fit, datasets, shrink
+from course_lib._types import Array
 from course_lib.counts import shrink_counts
-from course_lib.examples.counts import Batters, batters
+from course_lib.examples.counts import BattingCounts, batters
 from course_lib.figures import batting
 from course_lib.live import (
     Axis,
@@ -23,7 +24,6 @@ from course_lib.live import (
     segments,
 )
 from course_lib.live.marks import Mark
-from course_lib.models.groups import Array
 
 
 def _sizes(label: str, low: float, high: float, ticks: list[int]) -> Axis:
@@ -76,7 +76,7 @@ def _arcsine(x: Array, n: Array, c: float) -> Array:
     return np.sin(shrink(np.arcsin(np.sqrt((x + c) / (n + 2 * c))), 1 / (4 * n)).estimate) ** 2
 
 
-def rules(data: Batters) -> dict[str, Array]:
+def rules(data: BattingCounts) -> dict[str, Array]:
     """Each rule's estimates for one season."""
     x, n = data.x, data.n
     p = x.sum() / n.sum()

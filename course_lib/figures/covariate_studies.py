@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from course_lib import datasets, shrink, simulate
-from course_lib.models.groups import Array
-from course_lib.models.plug_in import everson_variance
+from course_lib._types import Array
+from course_lib.models.formulas import stein_shrinkage, three_terms
 from course_lib.models.pooling import pooled_variance
 
 SEASONS = (2021, 2023, 2024, 2025)
@@ -17,7 +17,7 @@ _COUNTIES = (
 )
 
 
-class Table(NamedTuple):
+class Studies(NamedTuple):
     """Groups with one covariate."""
 
     names: list[str]
@@ -26,14 +26,14 @@ class Table(NamedTuple):
     x: Array
 
 
-def bcg() -> Table:
+def bcg() -> Studies:
     """Each trial's log risk ratio, with its latitude."""
     t = datasets.columns("bcg_trials")
     vaccinated, controls = t["tpos"] + t["tneg"], t["cpos"] + t["cneg"]
     y = np.log(t["tpos"] / vaccinated) - np.log(t["cpos"] / controls)
     V = 1 / t["tpos"] - 1 / vaccinated + 1 / t["cpos"] - 1 / controls
     names = [f"{author}, {year}" for author, year in zip(t["author"], t["year"], strict=True)]
-    return Table(names, y, V, t["ablat"])
+    return Studies(names, y, V, t["ablat"])
 
 
 def _averages(group: Array, values: Array) -> tuple[Array, Array]:
@@ -42,13 +42,13 @@ def _averages(group: Array, values: Array) -> tuple[Array, Array]:
     return total / n, pooled_variance(n, total, np.bincount(group, values**2)) / n
 
 
-def radon() -> Table:
+def radon() -> Studies:
     """Each county's average log radon, with its log uranium."""
     homes = datasets.columns("radon_minnesota")
     names, first, county = np.unique(homes["county"], return_index=True, return_inverse=True)
     y, V = _averages(county, homes["log_radon"])
     spelt = {name.replace(" ", "").upper(): name for name in _COUNTIES.split(",")}
-    return Table(
+    return Studies(
         [spelt.get(name, name.title()) for name in names], y, V, homes["log_uranium"][first]
     )
 
@@ -155,10 +155,10 @@ def junk_trial(theta: Array, y: Array, junk: Array, *, most: int, choose: bool) 
     residual, leverage = y - y.mean(-1, keepdims=True), np.full(y.shape, 1 / k)
     rows = []
     for count in range(most + 1):
-        df = k - 1 - count
-        B = np.minimum(1, (df - 2) / np.sum(residual**2, -1, keepdims=True))
+        r = 1 + count
+        B = stein_shrinkage(1, np.sum(residual**2, -1, keepdims=True), k, r)
         squares = (y - B * residual - theta) ** 2
-        covered = squares <= 1.96**2 * everson_variance(B, 1, residual, leverage=leverage, df=df)
+        covered = squares <= 1.96**2 * three_terms(residual, 1, B, k, r, leverage)
         rows.append([np.mean(v) for v in (squares, 1 / B - 1, covered)])
         if count == most:
             break

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from course_lib import shrink, simulate
+from course_lib._types import Array
 from course_lib.datasets import columns, load
 from course_lib.examples import nba
 from course_lib.live import (
@@ -21,11 +22,11 @@ from course_lib.live import (
 )
 from course_lib.live.marks import Mark, Role
 from course_lib.mcmc import SampledFit, VariancePrior, ess, gibbs, gibbs_sigmas, rhat
-from course_lib.models import blocked
-from course_lib.models.draws import Run
-from course_lib.models.gibbs import plain
-from course_lib.models.groups import Array
-from course_lib.models.variance_prior import Priors
+from course_lib.models.mcmc.draws import Run
+from course_lib.models.mcmc.gibbs import plain
+from course_lib.models.mcmc.proposals import log_posterior
+from course_lib.models.mcmc.variance_prior import ScaledPrior
+from course_lib.models.normal.model import Averages
 
 RATIOS = (0, 0.25, 0.5, 1, 3, 10)
 
@@ -38,14 +39,15 @@ def _schools() -> tuple[Array, Array]:
 def _exact(y: Array, V: Array, df: float) -> tuple[Array, Array, Array]:
     """Values of √A, the posterior probability below each, and the posterior means of θ."""
     t, step = np.linspace(-16, 16, 3201, retstep=True)
-    prior = Priors(df, np.zeros((1, 1)))
-    height, mu, _ = blocked.marginal(y[None] - y.mean(), V[None], prior, t[None])[:, 0]
+    prior = ScaledPrior(df, np.zeros((1, 1)))
+    data = Averages(y, V, np.ones((1, len(y))))
+    height, mu, _ = np.ravel(log_posterior(data, prior, t[:, None])).reshape(3, -1)
     p = np.exp(height - height.max())
     # Below the grid the likelihood is level, so the prior alone gives the weight there.
     p[0] *= 0.5 + 2 / (-df * step)
     p /= p.sum()
     B = V / (V + np.exp(t)[:, None])
-    return np.exp((t + step / 2) / 2), p.cumsum(), y - p @ (B * (y - y.mean() - mu[:, None]))
+    return np.exp((t + step / 2) / 2), p.cumsum(), y - p @ (B * (y - mu[:, None]))
 
 
 def prior_effect() -> LiveFigure:
@@ -93,7 +95,7 @@ def funnel(*, rng: int) -> LiveFigure:
     """Two samplers on the eight schools, under a prior that is flat in √A."""
     y, V = _schools()
     run = Run(chains=4, draws=400, warmup=0, rng=np.random.default_rng(rng))
-    slow = plain(y[None], V[None], Priors(-1, np.zeros((1, 1))), run).values
+    slow = plain(y[None], V[None], ScaledPrior(-1, np.zeros((1, 1))), run).values
     fast = gibbs(y, V, prior=VariancePrior(-1), draws=400, warmup=0, rng=rng)
     chains = {
         "plain": (slow["A"], slow["theta"][..., 0] - slow["mu"][..., 0]),

@@ -3,6 +3,7 @@
 import numpy as np
 
 from course_lib import Fit, shrink, simulate
+from course_lib._types import Array
 from course_lib.examples import Season, nba, nba_seasons
 from course_lib.live import (
     Axis,
@@ -18,8 +19,7 @@ from course_lib.live import (
     points,
     segments,
 )
-from course_lib.models.groups import Array
-from course_lib.models.plug_in import everson_variance
+from course_lib.models.formulas import three_terms
 from course_lib.plots import COLORS, Still
 
 
@@ -81,7 +81,7 @@ def bowing(*, rng: int) -> LiveFigure:
         # One team can hold at most (k − 1)/k of the S that gives this B.
         gap = np.linspace(-1, 1, 49) * min(12, np.sqrt((k - 3) * V / B * (k - 1) / k))
         base, with_mu = (1 - B) * V, (1 - B) * V + B * V / k
-        total = everson_variance(B, V, gap, leverage=1 / k, df=k - 1)
+        total = three_terms(gap, V, B, k, r=1, h=1 / k)
         theta, y = simulate(np.full(k, V), prior_variance=A, size=200_000 // k, rng=rng)
         fit = shrink(y, V, method="stein")
         error = abs(fit.estimate - theta) / 1.96

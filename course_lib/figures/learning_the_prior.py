@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from course_lib import shrink
+from course_lib._types import Array
 from course_lib.examples.populations import SEASONS, batters, counties
 from course_lib.figures import batting
 from course_lib.live import (
@@ -24,7 +25,6 @@ from course_lib.live import (
     segments,
 )
 from course_lib.models.discrete_prior import Prior, log_density, tweedie
-from course_lib.models.groups import Array
 from course_lib.nonparametric import learn_prior
 from course_lib.ranking import rank_intervals
 

@@ -2,17 +2,17 @@
 
 import numpy as np
 
+from course_lib._types import Array
 from course_lib.examples import Season
 from course_lib.live import band, line
 from course_lib.live.marks import Mark, Role
-from course_lib.models.groups import Array
-from course_lib.models.plug_in import everson_variance
+from course_lib.models.formulas import three_terms
 
 
 def stein_line(season: Season, x: Array) -> tuple[Array, Array]:
     """Stein's estimate, and its variance, for a group whose early average is x."""
     B, mean, k = season.stein.shrinkage[0], season.early.mean(), len(season.early)
-    variance = everson_variance(B, season.V, x - mean, leverage=1 / k, df=k - 1)
+    variance = three_terms(x - mean, season.V, B, k, r=1, h=1 / k)
     return x - B * (x - mean), variance
 
 

@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from course_lib import shrink
+from course_lib._types import Array
 from course_lib.covariance import shrink_covariance
 from course_lib.datasets import columns
 from course_lib.examples.rows import MARGIN_SEASONS, margins, regulars
@@ -23,9 +24,8 @@ from course_lib.live import (
 )
 from course_lib.live.marks import Role
 from course_lib.mixed import mixed_model
-from course_lib.models.groups import Array
-from course_lib.models.mixed_reml import PlugInIntercepts
-from course_lib.models.random_intercept import split
+from course_lib.models.mixed.model import split
+from course_lib.models.mixed.reml import PlugInIntercepts
 from course_lib.penalised import ridge
 
 PENALTIES = [0, 0.5, 1, 2, 3, 4, 6, 8, 12, 16, 25, 50, 100, 300]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from course_lib import shrink, simulate
+from course_lib._types import Array
 from course_lib.examples import baseball
 from course_lib.figures import batting, regression_lines
 from course_lib.live import (
@@ -20,7 +21,6 @@ from course_lib.live import (
     points,
     segments,
 )
-from course_lib.models.groups import Array
 
 
 def _batting(label: str, low: float, high: float, ticks: Sequence[float]) -> Axis:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from course_lib import datasets, shrink
+from course_lib._types import Array
 from course_lib.examples import nba
 from course_lib.figures.coverage_study import RECIPES, coverage_study
 from course_lib.live import (
@@ -22,8 +23,7 @@ from course_lib.live import (
     segments,
 )
 from course_lib.live.marks import Mark, Role
-from course_lib.models.groups import Array, Groups, Regression, given_A
-from course_lib.models.likelihood import log_likelihood
+from course_lib.models.normal.model import Averages, Regression, given_A
 from course_lib.models.recipes import moment_iteration, moment_step, weighted_mean
 
 __all__ = ["coverage", "coverage_study", "crossing_ranks", "iteration", "posterior_of_A"]
@@ -132,17 +132,17 @@ def posterior_of_A() -> LiveFigure:
     """The eight schools' intervals for each A, beside how plausible that A is."""
     schools = datasets.load("eight_schools")
     y, V, k = schools.est.to_numpy(), schools.se.to_numpy() ** 2, len(schools)
-    groups, grid = Groups(y[None], V[None], np.full((1, k), k**-0.5)), np.arange(0.0, 601, 10)
-    log_L, _ = log_likelihood(groups, grid[None])
-    given = given_A(groups, grid[None], *Regression(groups, grid[None]).coefficients())
-    height = np.exp(log_L[0] - log_L.max())
+    data, grid = Averages(y, V, np.full((1, k), k**-0.5)), np.arange(0.0, 601, 10)
+    fit = Regression(data, grid[:, None])
+    given = given_A(data, grid[:, None], fit.coefficients())
+    height = np.exp(fit.log_L[:, 0] - fit.log_L.max())
     exact = shrink(y, V)
     low, high = exact.interval(0.95)
     rows, names = np.arange(k), [f"School {name}" for name in schools.school]
 
     def draw(A: float, averaged: bool) -> Frame:
         i = int(np.searchsorted(grid, A))
-        mean, half = given.mean[0, i], 1.96 * np.sqrt(given.variance[0, i])
+        mean, half = given.estimate[i], 1.96 * np.sqrt(given.variance[i])
         median = exact.prior_variance
         density = [
             band(grid, 0, height, "muted"),

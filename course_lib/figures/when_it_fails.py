@@ -3,6 +3,7 @@
 import numpy as np
 
 from course_lib import shrink
+from course_lib._types import Array
 from course_lib.examples.next_season import PITCHER_YEARS, batters, nba_scores, regulars
 from course_lib.limited import limit_translation
 from course_lib.live import (
@@ -19,8 +20,7 @@ from course_lib.live import (
     points,
     segments,
 )
-from course_lib.models.groups import Array
-from course_lib.models.translation import average_limited_risk, limited_risk
+from course_lib.models.normal.translation import average_limited_risk, limited_risk
 
 
 def _averages(*ticks: int) -> dict[int, str]:
@@ -35,7 +35,7 @@ def limiting() -> LiveFigure:
 
     def draw(limit: float) -> Frame:
         def risk(at: Array | float, D: float) -> Array:
-            return limited_risk(at, V, prior_mean=mu, prior_variance=A, limit=D) / V
+            return limited_risk(at, V, mu, A, D) / V
 
         move = ((limit_translation(s.fit, s.V, limit=limit).estimate - s.y) / np.sqrt(s.V)).round(3)
         moves = [
@@ -54,7 +54,7 @@ def limiting() -> LiveFigure:
             labels(335, risk(335, np.inf), "no limit", "muted", "left"),
             labels(165, risk(165, limit), "limited", "shrunk"),
         ]
-        average = average_limited_risk(V, prior_variance=A, limit=limit) / V
+        average = average_limited_risk(V, A, limit) / V
         stats = [
             Stat(f"{average:.2f}", "risk over all players", "shrunk"),
             Stat(f"{risk(330, limit):.2f}", "risk for a .330 hitter", "shrunk"),

@@ -1,10 +1,9 @@
 """The statistics: arrays in, arrays out.
 
-Read in this order: ``groups`` (the model), ``plug_in`` (estimate A, then treat it as known),
-``likelihood`` (which values of A the data support) and ``posterior`` (average over them).
-Those, with ``moments``, ``peaks``, ``roots`` and ``standard_normal``, give ``shrink`` its
-estimates, and ``normal_population`` its overall mean and spread.
+Start with ``formulas``, and then ``normal.methods``, which is what ``shrink`` runs. Each other
+folder says which chapter it serves, and where to begin. A module whose name starts with an
+underscore holds numerical methods and no statistics, and can be skipped.
 
-The other models start at ``conjugate`` (counts), ``random_intercept`` (raw rows), ``smooth_prior``
-(a learned prior), ``gibbs`` (sampling) and ``alarms`` (checks).
+Groups lie along an array's last axis. Before it comes an axis for separate data sets. Where
+several values of A are tried at once, they take one more axis, in front.
 """

@@ -1,11 +1,11 @@
-"""Three quick checks of the two-level normal model: outliers, size and spread.
+"""Three checks of the normal model, from chapter 9 (when-it-fails): outliers, size and spread.
 
 Each takes ``y`` and ``variance`` as :func:`~course_lib.shrink` does, then the fit's ``prior_mean``
 and ``prior_variance``, and its ``covariates`` if it had any. Pandas arguments are matched by label,
 and results keep the labels. At a ``level`` of 0.95, a check finds something that is not there in
 at most about 5% of data sets. The limits of ``shrink`` apply.
 
-These are public functions, which check their input. The statistics are in ``alarms``.
+These are public functions, which check their input. The statistics are in ``normal.alarms``.
 """
 
 from typing import Any, NamedTuple
@@ -13,10 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.inputs import Observed, layout_of, prepare, tail_of
-from course_lib.labels import Layout, is_pandas, numbers, reorder
-from course_lib.models import alarms
-from course_lib.models.groups import Array, Groups
+from course_lib._inputs.averages import read_fitted
+from course_lib._inputs.options import false_alarm_chance
+from course_lib.models.normal import alarms
 
 
 class OutlierCheck(NamedTuple):
@@ -73,10 +72,10 @@ def check_outliers(
     >>> np.flatnonzero(check_outliers(y, 1, 5, 200).alarm).tolist()
     [3]
     """
-    chance = _chance(level)
-    data, groups, A = _read(y, variance, prior_mean, prior_variance, covariates)
-    z, p = alarms.outliers(groups, A, chance)
-    return OutlierCheck(*map(data.layout.label, (z, p, p < chance), OutlierCheck._fields))
+    chance = false_alarm_chance(level)
+    observed, data, A = read_fitted(y, variance, prior_mean, prior_variance, covariates)
+    z, p = alarms.outliers(data, A, chance)
+    return OutlierCheck(*map(observed.layout.label, (z, p, p < chance), OutlierCheck._fields))
 
 
 def check_size(
@@ -106,11 +105,11 @@ def check_size(
     >>> print(f"{found.slope:.1f} {found.alarm}")
     2.0 True
     """
-    chance = _chance(level)
-    data, groups, A = _read(y, variance, prior_mean, prior_variance, covariates)
-    slope, z, p = alarms.trend(groups, -np.log2(groups.V), A)
-    found = data.unit[:, 0] * slope, z, p, p < chance
-    return SizeCheck(*_by_set(data.layout, found, SizeCheck._fields))
+    chance = false_alarm_chance(level)
+    observed, data, A = read_fitted(y, variance, prior_mean, prior_variance, covariates)
+    slope, z, p = alarms.trend(data, -np.log2(data.V), A)
+    found = observed.unit[:, 0] * slope, z, p, p < chance
+    return SizeCheck(*map(observed.layout.label_sets, found, SizeCheck._fields))
 
 
 def check_spread(
@@ -138,54 +137,16 @@ def check_spread(
     >>> print(f"{found.ratio:.2f} {found.alarm}")
     0.42 True
     """
-    chance = _chance(level)
+    chance = false_alarm_chance(level)
     known = coefficients == 0 and covariates is None
-    data, groups, A = _read(y, variance, prior_mean, prior_variance, covariates, known=known)
-    if coefficients not in (None, len(groups.X)):
+    observed, data, A = read_fitted(
+        y, variance, prior_mean, prior_variance, covariates, known_target=known
+    )
+    if coefficients not in (None, len(data.X)):
         raise ValueError(
-            f"coefficients is {coefficients!r}, but this fit has {len(groups.X)}. Leave it out, "
+            f"coefficients is {coefficients!r}, but this fit has {len(data.X)}. Leave it out, "
             "and pass the fit's covariates as covariates, so that their slopes can be refitted."
         )
-    ratio, p = alarms.spread(groups)
-    found = ratio, p, np.mean(A / (groups.V + A), axis=-1), p >= chance
-    return SpreadCheck(*_by_set(data.layout, found, SpreadCheck._fields))
-
-
-def _chance(level: float) -> float:
-    """The chance of a false finding that this level allows."""
-    chance = 2 * tail_of(level)
-    if level < 0.5:
-        raise ValueError(
-            f"level is {level:g}, but it is a confidence level, as for intervals. To allow "
-            f"{100 * level:g}% of false alarms, pass level={chance:.12g}."
-        )
-    return chance
-
-
-def _read(
-    y: Any, variance: Any, mean: Any, A: Any, covariates: Any, *, known: bool = False
-) -> tuple[Observed, Groups, Array]:
-    """y − μ, V and A, in units of each data set's smallest standard error."""
-    data, groups = prepare(y, variance, None, covariates, mean if known else None, "moments")
-    layout = data.layout
-    if layout.groups is None:
-        layout = layout_of(layout.shape, mean)
-    if not known:
-        mu = layout.read("prior_mean", mean).reshape(data.y.shape)
-        groups = groups._replace(y=groups.y - (mu - mu[:, :1]) / data.unit)
-    if is_pandas(A) and layout.sets is not None:
-        A = reorder("prior_variance", A, layout.sets, 0, "data set")
-    A = numbers("prior_variance", A)
-    try:
-        A = np.broadcast_to(A, layout.shape[:-1]).reshape(-1, 1)
-    except ValueError:
-        raise ValueError("prior_variance must be one number, or one for each data set.") from None
-    if not np.all(np.isfinite(A) & (A >= 0)):
-        raise ValueError("prior_variance must be finite, and 0 or more.")
-    return data._replace(layout=layout), groups, A / data.unit / data.unit
-
-
-def _by_set(layout: Layout, found: tuple[Array, ...], names: tuple[str, ...]) -> list[Any]:
-    if len(layout.shape) == 1:
-        return [values[0] for values in found]
-    return list(map(layout.label_sets, found, names))
+    ratio, p = alarms.spread(data)
+    found = ratio, p, np.mean(A / (data.V + A), axis=-1), p >= chance
+    return SpreadCheck(*map(observed.layout.label_sets, found, SpreadCheck._fields))

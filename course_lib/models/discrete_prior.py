@@ -1,4 +1,7 @@
-"""Bayes' rule under normal noise, for a prior that puts its weight on a few values."""
+"""Bayes' rule under normal noise, for a prior that puts its weight on a few values.
+
+It gives equation 10.1 (marginal-density), equation 10.2 (tweedie) and equation 10.4 (local-fdr).
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,8 +9,8 @@ from typing import NamedTuple, NoReturn
 
 import numpy as np
 
-from course_lib.models.groups import Array
-from course_lib.models.standard_normal import ndtr, ndtri
+from course_lib._types import Array
+from course_lib.models._numerics import normal_ends
 
 
 class Prior(NamedTuple):
@@ -98,23 +101,11 @@ class GivenPrior:
 
     def interval(self, tail: float, extra_variance: Array) -> Array:
         """The quantiles that leave out at most ``tail`` on each side."""
-        atoms, sd = self.prior.atoms, np.sqrt(extra_variance)
-        low = _lower_quantile(tail, atoms, self._chances, sd)
-        high = -_lower_quantile(tail, -atoms[::-1], self._chances[..., ::-1], sd)
-        return np.stack([low, high])
-
-
-def _lower_quantile(tail: float, atoms: Array, chances: Array, sd: Array) -> Array:
-    """A quantile of an atom drawn with these chances, plus normal noise that may have sd 0."""
-    ends = atoms[np.argmax(chances.cumsum(-1) > tail, -1)]
-    noisy = sd > 0
-    if noisy.any():
-        # Bisection, since the distribution function is flat between atoms that are far apart.
-        chances, sd, atom = chances[noisy], sd[noisy], ends[noisy]
-        low, high = atoms[0] + ndtri(tail) * sd, atom + 9 * sd
-        while (high - low > 1e-10 * sd + 1e-15 * abs(high)).any():
-            middle = (low + high) / 2
-            below = np.vecdot(chances, ndtr((middle[:, None] - atoms) / sd[:, None])) < tail
-            low, high = np.where(below, middle, low), np.where(below, high, middle)
-        ends[noisy] = (low + high) / 2
-    return np.asarray(ends)
+        atoms, chances, noisy = self.prior.atoms, self._chances, extra_variance > 0
+        low = atoms[np.argmax(chances.cumsum(-1) > tail, -1)]
+        high = atoms[::-1][np.argmax(chances[..., ::-1].cumsum(-1) > tail, -1)]
+        ends = np.array([low, high])
+        if noisy.any():
+            sds = np.sqrt(extra_variance[noisy])
+            ends[:, noisy] = normal_ends(tail, chances[noisy].T, atoms[:, None], sds, 1e-12)
+        return ends

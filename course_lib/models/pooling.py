@@ -1,4 +1,4 @@
-"""The variance of a single observation, pooled over groups."""
+"""Equation 12.1 (pooled-from-rows): the variance of a single observation, pooled over groups."""
 
 import numpy as np
 from numpy.typing import ArrayLike

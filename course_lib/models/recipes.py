@@ -1,20 +1,21 @@
-"""Older recipes for unequal variances, which the book teaches and puts to the test.
+"""Older recipes, which chapter 5 (unequal-variances) teaches and puts to the test.
 
 ``shrink`` offers none of them: the iteration can cycle, and the intervals run short.
 """
 
 import numpy as np
 
-from course_lib.models.groups import Array
+from course_lib._types import Array
+from course_lib.models import formulas
 
 
 def weighted_mean(y: Array, V: Array, A: float | Array) -> Array:
-    """μ̂ = Σ w_i y_i / Σ w_i, with w_i = 1/(V_i + A)."""
-    return np.average(y, weights=np.broadcast_to(1 / (V + A), y.shape), axis=-1, keepdims=True)
+    """Equation 5.2 (weighted-mean), from the variances."""
+    return formulas.common_mean(y, np.broadcast_to(formulas.weights(V, A), y.shape))
 
 
 def moment_step(y: Array, V: Array, A: float | Array) -> Array:
-    """The next value of A in the moment iteration of Everson (2007), floored at 0."""
+    """Equation 5.4 (iteration): the next value of A in Everson (2007), floored at 0."""
     k = y.shape[-1]
     excess = k / (k - 1) * (y - weighted_mean(y, V, A)) ** 2 - V
     return np.maximum(weighted_mean(excess, V, A), 0)

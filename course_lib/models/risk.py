@@ -1,9 +1,9 @@
-"""The risk of shrinking k averages toward zero by B = cV/S, where S = Σ y_i²."""
+"""Equation 2.5 (risk-of-c): the risk of shrinking k averages toward zero by B = cV/Σ y²."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.models.groups import Array
+from course_lib._types import Array
 
 
 def unbiased_risk(

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from course_lib.inputs import tail_of
+from course_lib._inputs.options import tail_of
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,9 +9,9 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from course_lib.models.groups import Array
+from course_lib._io.tables import Stored, option
+from course_lib._types import Array
 from course_lib.own_data.source import YES_NO, Source, spell, value_of
-from course_lib.tables import Stored, option
 
 COUNTS = ("successes", "trials", "events", "n")
 #: The parts that can be read from yes and no.

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from course_lib.models.groups import Array
+from course_lib._types import Array
 from course_lib.plots import COLORS, Still
 
 

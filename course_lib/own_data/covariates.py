@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from course_lib.models.groups import Array
+from course_lib._types import Array
 from course_lib.own_data.sheet import Sheet, alike
 
 Role = Literal["rows", "target"]

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course_lib.design import design
-from course_lib.inputs import prepare
-from course_lib.labels import Layout
-from course_lib.models import alarms, count_alarms
-from course_lib.models.groups import Array
+from course_lib._inputs.averages import read_averages
+from course_lib._inputs.design import design
+from course_lib._inputs.labels import Layout
+from course_lib._types import Array
+from course_lib.models.counts import alarms as count_alarms
+from course_lib.models.normal import alarms
 from course_lib.own_data.covariates import columns
 from course_lib.own_data.groups import Groups
 
@@ -69,7 +70,7 @@ def examine(groups: Groups, name: Namer) -> list[Finding]:
 
 def _measured(groups: Groups) -> _Evidence:
     y, V, n, squares = np.asarray(groups.fit.observed), groups.V, groups.size, groups.squares
-    data, scaled = prepare(y, V, None, groups.X if groups.X.shape[1] else None, None, "moments")
+    data, scaled = read_averages(y, V, covariates=groups.X if groups.X.shape[1] else None)
     A = groups.fit.prior_variance / data.unit**2
     # Far tails depend on the noisiest groups, so what is borrowed from the rest counts for less.
     df = groups.df if n is None else np.minimum(groups.df, 0.75 * groups.df + 0.25 * (n - 1))
@@ -90,7 +91,7 @@ def _counted(groups: Groups) -> _Evidence:
     binomial = groups.kind == "proportion"
     eta = np.log(mu / np.maximum(1 - binomial * mu, 1e-16)) + np.asarray(groups.offset)
     X = design(Layout(x.shape), groups.X if groups.X.shape[1] else None).X
-    table = count_alarms.Table(x / groups.dispersion, n / groups.dispersion, eta, X, binomial)
+    table = count_alarms.Tally(x / groups.dispersion, n / groups.dispersion, eta, X, binomial)
     return _Evidence(*count_alarms.outliers_and_trend(table, CHANCE), count_alarms.spread(table))
 
 

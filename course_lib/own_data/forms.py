@@ -7,12 +7,12 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from course_lib.adjusted import adjusted_counts
+from course_lib._types import Array
 from course_lib.counts import shrink_counts, shrink_rates
 from course_lib.mixed import from_summaries, mixed_model
-from course_lib.models.groups import Array
 from course_lib.normal import shrink
 from course_lib.own_data import scales
+from course_lib.own_data.adjusted import adjusted_counts
 from course_lib.own_data.covariates import Role, columns, split
 from course_lib.own_data.groups import Groups, number_groups
 from course_lib.own_data.scales import Scale

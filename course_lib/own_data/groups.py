@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from course_lib._types import Array
 from course_lib.fit import Fit
-from course_lib.models.groups import Array
 from course_lib.own_data.covariates import Covariates, columns
 from course_lib.own_data.scales import LINEAR, Scale
 from course_lib.own_data.sheet import Sheet, alike

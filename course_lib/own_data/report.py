@@ -4,10 +4,10 @@ import warnings
 
 import numpy as np
 
+from course_lib._io.pages import render
 from course_lib.fit import readable
 from course_lib.own_data import charts
 from course_lib.own_data.result import Analysis
-from course_lib.pages import render
 from course_lib.plots import PALETTE
 
 #: The most groups that are drawn as rows, as lines and as points, and that are listed.

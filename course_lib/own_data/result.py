@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from course_lib import tables
+from course_lib._io import tables
+from course_lib._types import Array
 from course_lib.fit import Fit, Prediction, readable
-from course_lib.models.groups import Array
 from course_lib.own_data import words
 from course_lib.own_data.findings import Finding, examine
 from course_lib.own_data.groups import Groups

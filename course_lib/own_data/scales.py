@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course_lib.models.groups import Array
-from course_lib.models.standard_normal import ndtr
+from course_lib._types import Array
+from course_lib.models._standard_normal import ndtr
 
 NAMES = ("linear", "log", "root", "arcsine")
 #: The difference between an interval's arms, as a share of its width, that rounding may cause.

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from course_lib.models.groups import Array
+from course_lib._io.tables import option
+from course_lib._types import Array
 from course_lib.own_data import cells, totals
 from course_lib.own_data.source import Source, load, spell, value_of
-from course_lib.tables import option
 
 MAX_CATEGORIES = 150
 _SAY_WHICH = (

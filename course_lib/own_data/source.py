@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from course_lib import tables
-from course_lib.models.groups import Array
+from course_lib._io import tables
+from course_lib._types import Array
 
 YES_NO = dict.fromkeys(["yes", "y", "true", "t"], "1") | dict.fromkeys(
     ["no", "n", "false", "f"], "0"

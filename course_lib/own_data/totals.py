@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from course_lib.models.groups import Array
+from course_lib._types import Array
 
 #: Names that are seldom a real group's.
 _PLAIN = re.compile(

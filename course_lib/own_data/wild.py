@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from course_lib._io.tables import option
 from course_lib.own_data.sheet import Sheet
-from course_lib.tables import option
 
 #: How many interquartile ranges from the median a wild value lies.
 FAR = 15

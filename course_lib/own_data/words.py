@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from course_lib.models.groups import Array
+from course_lib._types import Array
 from course_lib.own_data.groups import Groups
 from course_lib.own_data.scales import LINEAR
 from course_lib.own_data.sheet import Sheet

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from course_lib import tables
+from course_lib._io import tables
 from course_lib.classroom import assignment, marking_page, markup, written
 from course_lib.classroom.written_answers import Answer
 from course_lib.exercises import Written, catalogue

@@ -33,9 +33,11 @@ def test_a_wrong_formula_in_the_library_turns_nbval_red(tmp_path):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     for name in ("conftest.py", "chapters/steins-paradox.ipynb"):
         shutil.copy(ROOT / name, tmp_path)
-    source = tmp_path / "course_lib/models/plug_in.py"
+    source = tmp_path / "course_lib/models/formulas.py"
     right = source.read_text(encoding="utf-8")
-    source.write_text(right.replace("2 * B**2 / (df - 2)", "2 * B**2 / (df - 1)"), encoding="utf-8")
+    source.write_text(
+        right.replace("2 * B**2 / (k - r - 2)", "2 * B**2 / (k - r)"), encoding="utf-8"
+    )
     run = subprocess.run(
         [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "steins-paradox.ipynb"],
         cwd=tmp_path,

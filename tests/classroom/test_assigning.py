@@ -11,11 +11,11 @@ import numpy as np
 import pytest
 
 from course_lib import homework
+from course_lib._io.resources import locate
 from course_lib.classroom import assignment, book, handouts, problems
 from course_lib.classroom.roster import read_roster
 from course_lib.exercises import Choice, Code
 from course_lib.exercises.questions import judge_number
-from course_lib.resources import locate
 
 each_chapter = pytest.mark.parametrize("chapter", book.chapters())
 PROBLEMS = {p.name: p for chapter in book.chapters() for p in problems.of_chapter(chapter)}

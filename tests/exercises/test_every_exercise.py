@@ -10,10 +10,10 @@ import nbformat
 import numpy as np
 import pytest
 
+from course_lib._io.resources import locate
 from course_lib.exercises import Choice, Code, Number, Verdict, Written, chapters, of_chapter
 from course_lib.exercises.calling import call
 from course_lib.exercises.in_page import execute
-from course_lib.resources import locate
 
 CHAPTERS = [module.name.replace("_", "-") for module in pkgutil.iter_modules(chapters.__path__)]
 ALL = {f"{chapter}/{e.name}": e for chapter in CHAPTERS for e in of_chapter(chapter)}

@@ -9,9 +9,9 @@ import pytest
 from scipy import optimize, special
 
 from benchmarks.counts import rows
-from course_lib.adjusted import adjusted_counts
 from course_lib.counts import shrink_counts, shrink_rates
-from course_lib.models.within_groups import PRIOR_SD, Rows, slopes
+from course_lib.models.counts.within_groups import PRIOR_SD, Rows, slopes
+from course_lib.own_data.adjusted import adjusted_counts
 
 both = pytest.mark.parametrize("binomial", [True, False])
 DATA = pd.read_csv(Path(__file__).parents[1] / "own_data/cases/binary_rows.csv")

@@ -10,11 +10,11 @@ from scipy import optimize, special, stats
 from benchmarks.counts import groups
 from course_lib import datasets
 from course_lib.counts import shrink_counts, shrink_rates
-from course_lib.models import count_spread
-from course_lib.models.count_likelihood import Counts, log_likelihood
-from course_lib.models.count_prediction import future_ends
-from course_lib.models.count_theta import Theta
-from course_lib.models.rising import log_rising, rising_slopes
+from course_lib.models.counts import spread as count_spread
+from course_lib.models.counts.likelihood import Counts, log_likelihood
+from course_lib.models.counts.prediction import future_ends
+from course_lib.models.counts.rising import log_rising, rising_slopes
+from course_lib.models.counts.theta import Theta
 
 both = pytest.mark.parametrize("fit", [shrink_counts, shrink_rates])
 CITIES, HOSPITALS = datasets.load("toxoplasmosis"), datasets.load("ny_hospitals")
@@ -312,7 +312,7 @@ def test_labels_are_matched_and_kept(fit):
         (shrink_rates, [1, np.nan, 0, 1], 5, "events is missing for group 1"),
         (shrink_rates, [1, 1e13, 0, 1], 5, "The limit is"),
         (shrink_rates, [1, 1, 0, 1], [1, 1, 1e-20, 1], "exposure is 1e-20 for group 2"),
-        (shrink_rates, 3, 5, "one count for each group"),
+        (shrink_rates, 3, 5, "one value for each group"),
     ],
 )
 def test_refusals_name_the_argument_and_the_group(fit, x, n, message):

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from course_lib import shrink, simulate
-from course_lib.models import groups
+from course_lib.models import _numerics
 from course_lib.models.recipes import moment_iteration, morris
 
 METHODS = ["bayes", "stein", "moments", "reml"]
@@ -62,7 +62,7 @@ def test_a_batch_equals_its_rows(method, seed):
 def test_working_in_blocks_changes_nothing(method, monkeypatch):
     y, V, _ = draw(0, method, size=4)
     whole = summary(shrink(y, V, method=method))
-    monkeypatch.setattr(groups, "BLOCK", 7)
+    monkeypatch.setattr(_numerics, "BLOCK", 7)
     assert_same(summary(shrink(y, V, method=method)), whole)
 
 

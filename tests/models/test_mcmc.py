@@ -10,10 +10,9 @@ from scipy import stats
 
 from course_lib import Fit, shrink
 from course_lib.mcmc import VariancePrior, ess, gibbs, gibbs_nested, gibbs_sigmas, rhat
-from course_lib.models import blocked
-from course_lib.models.draws import Run
-from course_lib.models.gibbs import plain
-from course_lib.models.variance_prior import Priors
+from course_lib.models.mcmc.draws import Run
+from course_lib.models.mcmc.gibbs import metropolis, plain
+from course_lib.models.mcmc.variance_prior import ScaledPrior
 
 REFERENCE = Path(__file__).parents[1] / "reference"
 PEERS = json.loads((REFERENCE / "peers/mcmc.json").read_text(encoding="utf-8"))
@@ -51,19 +50,16 @@ def test_known_variances_mix_well_with_no_true_spread(k, prior):
     assert rhat(A) < 1.01
 
 
-def test_the_metropolis_path_is_the_one_that_a_loop_takes():
-    excess = np.random.default_rng(1).normal(0, 2, (3, 200))
-    luck = np.random.default_rng(2).standard_exponential(excess.shape)
-    expected = np.zeros(excess.shape, int)
-    for c, i in np.ndindex(3, 199):
-        accept = excess[c, i + 1] - excess[c, expected[c, i]] > -luck[c, i + 1]
-        expected[c, i + 1] = i + 1 if accept else expected[c, i]
-    assert (blocked.metropolis(excess, np.random.default_rng(2)) == expected).all()
+def test_metropolis_turns_even_proposals_into_the_target():
+    rng, target = np.random.default_rng(1), np.array([0.7, 0.2, 0.1])
+    proposed = rng.integers(3, size=(50, 1000))
+    held = np.take_along_axis(proposed, metropolis(np.log(target)[proposed], rng), -1)
+    assert np.bincount(held.ravel()) / held.size == pytest.approx(target, abs=0.01)
 
 
 def test_the_plain_sampler_matches_the_exact_posterior():
     run = Run(100, 400, 100, np.random.default_rng(1))
-    draws = plain(Y[None], SE[None] ** 2, Priors(-2, np.zeros((1, 1))), run)
+    draws = plain(Y[None], SE[None] ** 2, ScaledPrior(-2, np.zeros((1, 1))), run)
     assert draws.estimate[0] == pytest.approx(shrink(Y, se=SE).estimate, abs=0.4)
 
 

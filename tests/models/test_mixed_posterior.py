@@ -6,7 +6,7 @@ from scipy import stats
 from benchmarks.mixed_coverage import CASES, study
 from course_lib import datasets, shrink
 from course_lib.mixed import from_summaries, mixed_model
-from course_lib.models.student import mixture_ends
+from course_lib.models.mixed.student import mixture_ends
 
 HOMES = datasets.load("radon_minnesota")
 
@@ -146,7 +146,7 @@ SIZE = np.repeat([1.0, 2, 4, 3, 9], 2)
         ({"group_covariates": pd.Series(np.r_[SIZE[:-1], 8], name="size")}, "'size' .* group 'e'"),
         ({"group_covariates": SIZE, "covariates": 2 * SIZE}, "collinear with group_covariates"),
         ({"group_covariates": SIZE, "covariates": SIZE**2 + 1e-6 * Y**2}, "needs 6"),
-        ({"method": "ml"}, "Choose 'bayes' or 'reml'"),
+        ({"method": "ml"}, "one of 'bayes', 'reml'"),
     ],
 )
 def test_bad_options_are_explained(options, message):

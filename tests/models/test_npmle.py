@@ -9,8 +9,8 @@ from scipy import integrate, optimize, stats
 
 from course_lib import nonparametric
 from course_lib.examples.populations import batters, counties
-from course_lib.models import npmle
 from course_lib.models.discrete_prior import Prior, local_fdr, log_density, tweedie
+from course_lib.models.priors import npmle
 
 learn_prior = partial(nonparametric.learn_prior, method="npmle")
 
@@ -137,7 +137,7 @@ def test_equal_values_a_far_outlier_and_labels():
     [
         (lambda: learn_prior([1, 2, np.nan, 4], 1), "y is missing for group 2"),
         (lambda: learn_prior([1, 2, 3, 1e20], 1), "group 3.*from the median"),
-        (lambda: learn_prior(np.zeros(100_001), 1), "the limits are"),
+        (lambda: learn_prior(np.zeros(100_001), 1), "the limit is 100,000"),
         (lambda: learn_prior(np.arange(1000) * 10, 1), "too many standard errors"),
         (lambda: learn_prior(np.eye(4), 1).prior, "one data set"),
         (lambda: learn_prior([1, 2, 3, 4], 1).local_fdr(), "one or both ends"),

@@ -4,7 +4,7 @@ from statsmodels.formula.api import mixedlm
 
 from course_lib import datasets, shrink
 from course_lib.mixed import mixed_model
-from course_lib.models.variance_ratio import best_ratio
+from course_lib.models.regression.variance_ratio import best_ratio
 
 HOMES = datasets.load("radon_minnesota")
 
@@ -89,8 +89,8 @@ Y, PAIRS = [1.0, 2, 4, 3, 7, 9, 5, 8], list("aabbccdd")
     ("y", "groups", "X", "message"),
     [
         (Y, PAIRS[1:], None, "each of 8 rows"),
-        (Y, [*PAIRS[1:], None], None, "groups is missing in row 7"),
-        (Y, [np.nan, *PAIRS[1:]], None, "groups is missing in row 0"),
+        (Y, [*PAIRS[1:], None], None, "group is missing in row 7"),
+        (Y, [np.nan, *PAIRS[1:]], None, "group is missing in row 0"),
         (Y, [1, *PAIRS[1:]], None, "mixes kinds"),
         (Y, list("aabbcccc"), None, "needs 4"),
         (Y, range(8), None, "does not vary within groups"),

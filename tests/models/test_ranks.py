@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from course_lib.models import ranks
+from course_lib.models.normal import ranks
 from course_lib.ranking import rank_intervals
 
 

@@ -8,8 +8,8 @@ from scipy import stats
 from benchmarks.learned_prior import SHAPES, draw
 from course_lib import datasets, learn_prior, shrink
 from course_lib.models.discrete_prior import posterior, tweedie
-from course_lib.models.groups import Groups
-from course_lib.models.mixture_prior import GivenMixture, Mixture
+from course_lib.models.normal.model import Averages
+from course_lib.models.priors.mixture import GivenMixture, Mixture
 
 
 def one_set(k, shape, spread, ratio, seed=1):
@@ -25,7 +25,7 @@ def results(y, **noise):
 def test_the_posterior_matches_quadrature(extra):
     prior = Mixture(np.array([-3, 0, 4.0]), np.array([0.04, 25, 0.25]), np.array([0.6, 0.02, 0.38]))
     y, V = np.linspace(-9, 9, 37), np.resize([0.3, 1, 9], 37)
-    model = GivenMixture(Groups(y[None], V[None], np.ones((1, 37))), prior)
+    model = GivenMixture(Averages(y[None], V[None], np.ones((1, 37))), prior)
     theta = np.arange(-30, 30, 0.002) + 0.001
     density = stats.norm.pdf(theta[:, None], prior.centres, prior.variances**0.5) @ prior.weights
     chances = density * stats.norm.pdf(y[:, None], theta, V[:, None] ** 0.5)
@@ -136,7 +136,7 @@ def test_the_priors_atoms_give_back_the_fit():
 
 
 def test_refusals():
-    with pytest.raises(ValueError, match="Use 'smooth' or 'npmle'"):
+    with pytest.raises(ValueError, match="one of 'smooth', 'npmle'"):
         learn_prior([1, 2, 3, 4], 1, method="bayes")
     with pytest.raises(ValueError, match="too many standard errors"):
         learn_prior(np.arange(100_000), 1)

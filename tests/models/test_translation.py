@@ -6,9 +6,9 @@ import pytest
 
 from course_lib import shrink, simulate
 from course_lib.limited import limit_translation
-from course_lib.models.translation import average_limited_risk, limited_risk
+from course_lib.models.normal.translation import average_limited_risk, limited_risk
 
-PRIOR = {"prior_mean": 10, "prior_variance": 3}
+PRIOR = {"mu": 10, "A": 3}
 
 
 @pytest.mark.parametrize("limit", [0, 0.4, 1, 2.5, np.inf])
@@ -21,15 +21,15 @@ def test_the_exact_risks_match_simulation(limit):
         exact = limited_risk(theta, 4, limit=limit, **PRIOR)
         assert errors(theta).mean() == pytest.approx(exact, rel=0.01)
     theta = np.random.default_rng(2).normal(10, np.sqrt(3), 400_000)
-    exact = average_limited_risk(4, prior_variance=3, limit=limit)
+    exact = average_limited_risk(4, 3, limit=limit)
     assert errors(theta).mean() == pytest.approx(exact, rel=0.01)
 
 
 def test_the_average_risk_is_the_risk_averaged():
     nodes, weights = np.polynomial.hermite_e.hermegauss(80)
-    risks = limited_risk(10 + np.sqrt(3) * nodes, 4, **PRIOR)
+    risks = limited_risk(10 + np.sqrt(3) * nodes, 4, limit=1, **PRIOR)
     expected = np.average(risks, weights=weights)
-    assert average_limited_risk(4, prior_variance=3) == pytest.approx(expected)
+    assert average_limited_risk(4, 3, 1) == pytest.approx(expected)
 
 
 def test_the_risk_rises_to_its_bound():
@@ -86,8 +86,3 @@ def test_labels_are_kept_and_the_extreme_limits_are_the_two_old_rules():
 def test_bad_input_is_named(options, message):
     with pytest.raises(ValueError, match=message):
         limit_translation(shrink([1, 2, 3, 4], 1), **options)
-
-
-def test_the_risk_refuses_a_bad_variance():
-    with pytest.raises(ValueError, match=r"variance must be positive.*group 1"):
-        limited_risk(0, [1, 0], **PRIOR)

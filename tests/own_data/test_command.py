@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from course_lib import shrink
-from course_lib.resources import locate
+from course_lib._io.resources import locate
 
 LABELS = ["007", "NA", "São Brás", "=1+1", "<b>$x$</b>", "Elm"]
 Y, SE = (

@@ -9,7 +9,7 @@ from scipy import stats
 
 from benchmarks.alarms import DESIGNS, found, table
 from course_lib import analyse
-from course_lib.models import count_alarms
+from course_lib.models.counts import alarms as count_alarms
 from course_lib.own_data.findings import examine
 
 COLUMNS = {
@@ -51,7 +51,7 @@ def test_equal_groups_with_few_rows_are_seldom_said_to_differ(name):
 def test_equal_rates_are_seldom_said_to_differ(rate, most):
     rng, n = np.random.default_rng(0), np.geomspace(1, most, 200).round()
     tables = [
-        count_alarms.Table(x, n, np.full(200, np.log(rate)), np.ones((1, 200)), True)
+        count_alarms.Tally(x, n, np.full(200, np.log(rate)), np.ones((1, 200)), True)
         for x in rng.binomial(n.astype(int), rate, (600, 200))
     ]
     assert 0.01 < np.mean([count_alarms.spread(t) < 0.05 for t in tables]) < 0.07
@@ -64,7 +64,7 @@ def test_count_tails_are_near_scipys(binomial, phi):
     q = 1 - binomial * p
     a, b = 1 / (phi * q), 1 / (phi * p)
     law = stats.betabinom(n, a, b) if binomial else stats.nbinom(a, b / (b + n))
-    counts = count_alarms.Table(x, n + 0 * x, np.log(p / q) + 0 * x, np.ones((1, 5)), binomial)
+    counts = count_alarms.Tally(x, n + 0 * x, np.log(p / q) + 0 * x, np.ones((1, 5)), binomial)
     known = count_alarms.Dispersion(
         np.array([[phi]]), np.ones(1), np.zeros((1, 1)), np.zeros((1, 1, 1))
     )

@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from course_lib import tables
+from course_lib._io import tables
 from course_lib.own_data.sheet import alike, read
 
 CASES = Path(__file__).parent / "cases"

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from course_lib._types import Array
 from course_lib.datasets import columns
 from course_lib.exercises import Choice, Code, Exercise, Mistake, Number, Option, Written
 from course_lib.exercises.code import Cases
-from course_lib.models.groups import Array
 
 
 def _schools() -> tuple[Array, Array]:

@@ -1,0 +1,1 @@
+"""The samplers of chapter 7 (full-bayes). Begin with ``gibbs``, and then ``extensions``."""

@@ -1,0 +1,1 @@
+"""The random-intercept model, equation 11.4 (random-intercept). Begin with ``model``."""

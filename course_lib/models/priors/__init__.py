@@ -1,0 +1,1 @@
+"""Priors learned from the data: chapter 10 (learning-the-prior). Begin with ``smooth``."""

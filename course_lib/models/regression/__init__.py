@@ -1,0 +1,1 @@
+"""Ridge regression and covariance matrices: chapter 11 (shrinkage-everywhere)."""
