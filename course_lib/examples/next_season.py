@@ -1,4 +1,4 @@
-"""BattingPoints beside their later seasons, and NBA teams game by game. These need NumPy alone."""
+"""Batters beside their later seasons, and NBA teams game by game. These need NumPy alone."""
 
 from dataclasses import dataclass
 from functools import cached_property

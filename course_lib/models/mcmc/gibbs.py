@@ -70,7 +70,7 @@ def metropolis(log_ratio: Array, rng: Generator) -> Array:
     """Which proposal each chain holds at each step, from the log of target over proposal."""
     bids = log_ratio + rng.standard_exponential(log_ratio.shape)  # minus the log of a uniform
     held, current = np.zeros(log_ratio.shape, dtype=int), log_ratio[..., 0]
-    for i in range(1, held.shape[-1]):
+    for i in range(1, log_ratio.shape[-1]):
         accept = bids[..., i] > current
         held[..., i] = np.where(accept, i, held[..., i - 1])
         current = np.where(accept, log_ratio[..., i], current)
