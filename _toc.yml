@@ -36,4 +36,5 @@ parts:
       - file: appendices/notation
       - file: appendices/data
       - file: appendices/library
+      - file: appendices/inside-shrink
       - file: appendices/references

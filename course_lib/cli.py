@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from course_lib._io.words import counted
+
 if TYPE_CHECKING:
     from course_lib.classroom.roster import Roster
 
@@ -53,7 +55,9 @@ def lab(folder: Path, options: tuple[str, ...], no_launch: bool) -> None:
     from course_lib.classroom.notebooks import copy_to
 
     written = copy_to(folder)
-    click.echo(f"Added {len(written)} notebooks to {folder}. Any that were there are unchanged.")
+    click.echo(
+        f"Added {counted(len(written), 'notebook')} to {folder}. Any that were there are unchanged."
+    )
     if not no_launch:
         command = [sys.executable, "-m", "jupyterlab", "contents.ipynb", *options]
         with subprocess.Popen(command, cwd=folder) as server:
@@ -109,8 +113,8 @@ def assign(
 
     made = assignment.create(names, _roster(roster), **terms)
     handouts.write(made, out, for_nbgrader=style == "nbgrader")
-    worth = _count(sum(made.worth.values()), "point")
-    click.echo(f"Set {_count(len(made.worth), 'exercise')}, worth {worth}.")
+    worth = counted(sum(made.worth.values()), "point")
+    click.echo(f"Set {counted(len(made.worth), 'exercise')}, worth {worth}.")
     for note in made.roster.notes if made.roster else []:
         click.echo(note)
     if style == "nbgrader":
@@ -118,10 +122,6 @@ def assign(
     else:
         click.echo(f"Give the whole class {next((out / 'handout').glob('*.ipynb'))}.")
     click.echo(f"Keep {out / 'key'} private, and keep it safe: grading needs it.")
-
-
-def _count(number: float, noun: str) -> str:
-    return f"{number:g} {noun}{'s' * (number != 1)}"
 
 
 def _roster(path: Path | None) -> "Roster | None":
@@ -191,18 +191,18 @@ def grade(
     scores, advice = reports.write(
         grading.grade(made, reports.roster, files, reports.saved, limits, jobs)
     )
-    click.echo(f"Wrote {_count(len(scores), 'row')} to {out}.")
+    click.echo(f"Wrote {counted(len(scores), 'row')} to {out}.")
     if absent := sum(score.concerns == [grading.ABSENT] for score in scores):
-        click.echo(f"{_count(absent, 'student')} handed in nothing.")
+        click.echo(f"{counted(absent, 'student')} handed in nothing.")
     if doubtful := [score for score in scores if score.concerns not in ([], [grading.ABSENT])]:
-        click.echo(f"Look at {_count(len(doubtful), 'row')} before you upload:")
+        click.echo(f"Look at {counted(len(doubtful), 'row')} before you upload:")
     for score in doubtful[:10]:
         line = f"  {score.label}: {'; '.join(score.concerns)}"
         click.echo("".join(c if c.isprintable() else "?" for c in line))
     click.echo(f"The whole class is in {reports.folder / 'summary.html'}.")
     if unmarked := sum(line.points is None for score in scores for line in score.lines):
         click.echo(
-            f"The scores still lack {_count(unmarked, 'written answer')}. Mark with "
+            f"The scores still lack {counted(unmarked, 'written answer')}. Mark with "
             f"`stein mark {folder} --out {out}`, or in {reports.sheet}, and grade again."
         )
     else:
@@ -236,7 +236,8 @@ def gradebook(files: tuple[Path, ...], out: Path) -> None:
         raise ValueError("An input is never overwritten. Give --out another name.")
     table = term.join(files)
     tables.write_csv(out, table)
-    click.echo(f"Wrote {len(table) - 1} students and {len(files)} assignments to {out}.")
+    students, assignments = counted(len(table) - 1, "student"), counted(len(files), "assignment")
+    click.echo(f"Wrote {students} and {assignments} to {out}.")
 
 
 def _columns(command: Callable[..., None]) -> Callable[..., None]:

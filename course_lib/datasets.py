@@ -16,16 +16,42 @@ if TYPE_CHECKING:
 
 
 def names() -> list[str]:
-    """The names that :func:`load` accepts."""
+    """List the book's data sets.
+
+    Returns
+    -------
+    list
+        The names that :func:`load` accepts.
+
+    References
+    ----------
+    Their sources and terms: :doc:`/appendices/data`.
+
+    Examples
+    --------
+    >>> from course_lib import datasets
+    >>> "eight_schools" in datasets.names()
+    True
+    """
     return sorted(path.stem for path in locate("data").glob("*.csv"))
 
 
 def load(name: str) -> pd.DataFrame:
-    """Return a data set as a new DataFrame.
+    """Load a data set by its name.
+
+    Returns
+    -------
+    DataFrame
+        A new copy.
+
+    References
+    ----------
+    Its columns, source and terms: :doc:`/appendices/data`.
 
     Examples
     --------
-    >>> load("baseball_1970").shape
+    >>> from course_lib import datasets
+    >>> datasets.load("baseball_1970").shape
     (18, 5)
     """
     import pandas as pd
@@ -34,11 +60,21 @@ def load(name: str) -> pd.DataFrame:
 
 
 def columns(name: str) -> dict[str, Array]:
-    """Return a data set as a NumPy array for each column, for use where pandas is not.
+    """Load a data set without pandas, which the page's exercises lack.
+
+    Returns
+    -------
+    dict
+        A new NumPy array for each column.
+
+    References
+    ----------
+    Its columns, source and terms: :doc:`/appendices/data`.
 
     Examples
     --------
-    >>> columns("eight_schools")["se"][:3]
+    >>> from course_lib import datasets
+    >>> datasets.columns("eight_schools")["se"][:3]
     array([14.9, 10.2, 16.3])
     """
     return {heading: values.copy() for heading, values in _read(name).items()}

@@ -1,4 +1,7 @@
-"""``Fit``: the one shape of result that every model of group means returns."""
+"""``Fit``: the one shape of result that every model of group means returns.
+
+Its names are those of chapter 3 (big-picture).
+"""
 
 from __future__ import annotations
 
@@ -10,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib._inputs.averages import Observed
+from course_lib._inputs.labels import table_of
 from course_lib._inputs.options import tail_of
 from course_lib._io.text_table import rounded, text_table
 from course_lib._types import Array
@@ -44,6 +48,28 @@ class Interval(NamedTuple):
 
     low: Any
     high: Any
+
+    def table(self) -> pd.DataFrame:
+        """List the intervals.
+
+        Returns
+        -------
+        DataFrame
+            A row for each group, with its ``low`` and ``high``.
+        """
+        return table_of(self._asdict())
+
+    def plot(self, *, ax: Axes | None = None) -> Axes:
+        """Draw the intervals, in order.
+
+        Returns
+        -------
+        Axes
+            matplotlib's, which are new unless ``ax`` is given.
+        """
+        from course_lib.plots import forest
+
+        return forest(self.table(), ax, "groups")
 
 
 class Prediction(NamedTuple):
@@ -110,11 +136,16 @@ class Fit:
         return self._data.layout.label_sets(A, "prior_variance")
 
     def interval(self, level: float = 0.95, extra_variance: ArrayLike = 0.0) -> Interval:
-        r"""Return ``(low, high)``, an equal-tailed interval for each :math:`\theta_i`.
+        r"""Give an equal-tailed interval for each :math:`\theta_i`.
 
         To predict a future average of :math:`m` observations instead, pass its sampling
         variance :math:`\sigma^2/m` as ``extra_variance``. A count fit has ``future_count`` for
         that.
+
+        Returns
+        -------
+        Interval
+            ``(low, high)``, each with the shape and labels of ``y``.
         """
         tail = tail_of(level)
         layout, unit = self._data.layout, self._data.unit
@@ -125,18 +156,14 @@ class Fit:
         return Interval(self._in_data_units(low, "low"), self._in_data_units(high, "high"))
 
     def table(self, level: float = 0.95) -> pd.DataFrame:
-        """A row for each group: observed, estimate, sd, the interval's ends, and shrinkage."""
-        import pandas as pd
+        """List the results, with intervals at this ``level``.
 
-        layout = self._data.layout
-        axes = [pd.RangeIndex(length) for length in layout.shape]
-        axes[0] = axes[0] if layout.sets is None else layout.sets
-        axes[-1] = axes[-1] if layout.groups is None else layout.groups
-        if len(axes) > 1:
-            index: pd.Index = pd.MultiIndex.from_product([axis.to_flat_index() for axis in axes])
-        else:
-            index = axes[0]
-        return pd.DataFrame(self._columns(self.interval(level)._asdict()), index)
+        Returns
+        -------
+        DataFrame
+            A row for each group: observed, estimate, sd, low, high and shrinkage.
+        """
+        return self._data.layout.table(self._columns(self.interval(level)._asdict()))
 
     def _columns(self, ends: dict[str, Any]) -> dict[str, Array]:
         columns = {"observed": self.observed, "estimate": self.estimate, "sd": self.sd}
@@ -144,12 +171,16 @@ class Fit:
         return {name: np.ravel(values) for name, values in columns.items()}
 
     def population(self, level: float = 0.95) -> pd.DataFrame:
-        r"""What the groups share, each with its ``estimate``, ``low`` and ``high``.
+        r"""Describe what the groups share.
 
-        The row ``mean`` is :math:`\mu`, at the groups' average covariates. The row ``spread`` is
-        :math:`\sqrt A`; for :func:`~course_lib.shrink`, its interval is the exact one that
-        meta-analysts call Q-profile. With covariates, rows for the ``intercept`` and for each
-        slope follow. A known ``target`` leaves only the spread.
+        Returns
+        -------
+        DataFrame
+            The columns are ``estimate``, ``low`` and ``high``. The row ``mean`` is :math:`\mu`, at
+            the groups' average covariates. The row ``spread`` is :math:`\sqrt A`; for
+            :func:`~course_lib.shrink`, its interval is the exact one that meta-analysts call
+            Q-profile. With covariates, rows for the ``intercept`` and for each slope follow. A
+            known ``target`` leaves only the spread.
         """
         import pandas as pd
 
@@ -182,6 +213,11 @@ class Fit:
 
         ``covariates`` is a dictionary of its values, or a table with a row for each new group.
         By default it has the groups' average covariates.
+
+        Returns
+        -------
+        Prediction
+            ``(estimate, low, high)``: numbers, or arrays for several new groups.
         """
         design, origin = self._data.design, self._data.origin
         population = self._population("new_group()")
@@ -200,11 +236,17 @@ class Fit:
             raise ValueError(f"{asking} is for one data set. Fit one row of y, and ask that.")
 
     def plot(self, level: float = 0.95, *, ax: Axes | None = None) -> Axes:
-        """Draw each group's average, estimate and interval, and return the matplotlib axes."""
+        """Draw each group's average, estimate and interval.
+
+        Returns
+        -------
+        Axes
+            matplotlib's, which are new unless ``ax`` is given.
+        """
         from course_lib.plots import forest
 
         self._require_one_set("plot()")
-        return forest(self.table(level), level, ax)
+        return forest(self.table(level), ax, "groups", f"{100 * level:g}% interval")
 
     def __repr__(self) -> str:
         *sets, k = self._data.layout.shape
@@ -229,9 +271,3 @@ class Fit:
 
     def _cells(self, columns: dict[str, Array]) -> dict[str, list[str]]:
         return rounded(columns)
-
-
-def readable(table: pd.DataFrame) -> pd.DataFrame:
-    """A fit's table as text, to as many decimals as its uncertainty justifies."""
-    floats = {name: table[name].to_numpy() for name in table.select_dtypes(float).columns}
-    return table.assign(**rounded(floats))

@@ -39,9 +39,16 @@ def limit_translation(
         under the original fit. The interval keeps its inner end and its outer end follows the
         estimate, so it covers at least as often as before.
 
+    References
+    ----------
+    In the book: :doc:`/chapters/when-it-fails`.
+
+    Efron and Morris (1971), "Limiting the Risk of Bayes and Empirical Bayes Estimators, Part I",
+    *JASA* 66.
+
     Examples
     --------
-    >>> from course_lib import datasets, shrink
+    >>> from course_lib import datasets, limit_translation, shrink
     >>> schools = datasets.load("eight_schools").set_index("school")
     >>> fit = shrink(schools.est, se=schools.se)
     >>> limited = limit_translation(fit, se=schools.se, limit=0.5)

@@ -33,9 +33,12 @@ class SampledFit(Fit):
     _chains: int
 
     def draws(self, name: str) -> Array:
-        """The draws of one unknown, such as ``"theta"``, ``"mu"`` or ``"A"``, as a new array.
+        """The draws of one unknown, such as ``"theta"``, ``"mu"`` or ``"A"``.
 
-        The axes are chains, draws, any data sets, and last any groups, in the order of ``y``.
+        Returns
+        -------
+        array
+            Its axes are chains, draws, any data sets, and last any groups, in the order of ``y``.
         """
         if name not in self._draws.values:
             raise ValueError(f"name is {name!r}. Choose from {', '.join(self._draws.values)}.")
@@ -78,6 +81,11 @@ def gibbs(
     rng
         A NumPy generator, or a seed for one.
 
+    Returns
+    -------
+    SampledFit
+        A :class:`~course_lib.Fit` that keeps the draws of ``"theta"``, ``"mu"`` and ``"A"``.
+
     Raises
     ------
     ValueError
@@ -85,8 +93,19 @@ def gibbs(
         of freedom of it. It is proper when ``df + k > 1``, and ``squares > 0`` or ``df < 0``.
         A call draws at most 50 million values of :math:`\theta`, in at most 200,000 sweeps.
 
+    References
+    ----------
+    In the book: :doc:`/chapters/full-bayes`.
+
+    Gelfand and Smith (1990), "Sampling-Based Approaches to Calculating Marginal Densities", *JASA*
+    85.
+
+    Gelman (2006), "Prior Distributions for Variance Parameters in Hierarchical Models", *Bayesian
+    Analysis* 1(3).
+
     Examples
     --------
+    >>> from course_lib import gibbs, rhat
     >>> fit = gibbs([28, 8, -3, 7, -1, 1, 18, 12], se=[15, 10, 16, 11, 9, 11, 10, 18], rng=1)
     >>> fit.draws("theta").shape
     (4, 1000, 8)
@@ -113,8 +132,6 @@ def gibbs_sigmas(
 ) -> SampledFit:
     r"""Like :func:`gibbs`, with :math:`V_i = \sigma_i^2/n_i` and each :math:`\sigma_i` unknown.
 
-    The draws include ``"sigma2"``.
-
     Parameters
     ----------
     y, sd, n
@@ -125,14 +142,29 @@ def gibbs_sigmas(
         ``VariancePrior(m, m * pooled)`` adds ``m`` imaginary observations at a pooled variance,
         and usually predicts better.
 
+    Returns
+    -------
+    SampledFit
+        As for :func:`gibbs`, with draws of ``"sigma2"`` too.
+
     Raises
     ------
     ValueError
         As for :func:`gibbs`, or if ``sigma_prior`` leaves some group with no degrees of freedom
         or no spread, which makes the posterior improper.
 
+    References
+    ----------
+    In the book: :doc:`/chapters/full-bayes`.
+
+    Gelfand and Smith (1990), "Sampling-Based Approaches to Calculating Marginal Densities", *JASA*
+    85.
+
+    Everson (2007), "Stein's Paradox Revisited", *CHANCE* 20(3).
+
     Examples
     --------
+    >>> from course_lib import gibbs_sigmas
     >>> fit = gibbs_sigmas([90, 96, 99, 104, 110], sd=[6, 9, 10, 11, 15], n=10, rng=1)
     >>> bool(fit.shrinkage[0] < fit.shrinkage[-1])
     True
@@ -164,8 +196,7 @@ def gibbs_nested(
     r"""Like :func:`gibbs`, with a third level for groups that come in families.
 
     A group with parent :math:`s` has :math:`\theta_i \sim N(\mu_s, A)`, and
-    :math:`\mu_s \sim N(\mu_0, A_0)`. The draws include ``"mu0"`` and ``"A0"``, and ``"mu"``
-    has a last axis for the parents, in sorted order.
+    :math:`\mu_s \sim N(\mu_0, A_0)`.
 
     Parameters
     ----------
@@ -174,14 +205,32 @@ def gibbs_nested(
     top_prior
         The prior on :math:`A_0`. The flat default needs 4 parents. That on :math:`\mu_0` is flat.
 
+    Returns
+    -------
+    SampledFit
+        As for :func:`gibbs`, with draws of ``"mu0"`` and ``"A0"`` too. Those of ``"mu"`` have a
+        last axis for the parents, in sorted order.
+
     Raises
     ------
     ValueError
         As for :func:`gibbs`, for either prior. A negative ``df`` in ``top_prior`` uses up that
         many of the groups that ``prior`` counts on.
 
+    References
+    ----------
+    In the book: :doc:`/chapters/full-bayes`.
+
+    Gelfand and Smith (1990), "Sampling-Based Approaches to Calculating Marginal Densities", *JASA*
+    85.
+
+    Gelman (2006), "Prior Distributions for Variance Parameters in Hierarchical Models", *Bayesian
+    Analysis* 1(3).
+
     Examples
     --------
+    >>> import numpy as np
+    >>> from course_lib import gibbs_nested
     >>> y = np.arange(24.0)
     >>> gibbs_nested(y, 4.0, parents=y // 4, draws=50, rng=1).draws("mu").shape
     (4, 50, 6)
@@ -198,14 +247,27 @@ def rhat(draws: ArrayLike) -> Any:
     r"""Rank-normalised split :math:`\hat R`, which should be below 1.01.
 
     It is the square root of the variance over all chains divided by that within one, for the
-    normal scores of half-chains or of their distances from the median, whichever is worse
-    (Vehtari and others, 2021).
+    normal scores of half-chains or of their distances from the median, whichever is worse.
 
-    ``draws`` has axes (chains, draws, ...), at least 4 draws and at most 20 million values. The
-    result has the remaining axes. Missing or constant draws raise ``ValueError``.
+    ``draws`` has axes (chains, draws, ...), at least 4 draws and at most 20 million values.
+    Missing or constant draws raise ``ValueError``.
+
+    Returns
+    -------
+    float or array
+        One value for each quantity, in the shape of the axes after the second.
+
+    References
+    ----------
+    In the book: :doc:`/chapters/full-bayes`.
+
+    Vehtari and others (2021), "Rank-Normalization, Folding, and Localization", *Bayesian Analysis*
+    16(2).
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from course_lib import rhat
     >>> noise = np.random.default_rng(1).normal(size=(2, 1000))
     >>> print(f"{rhat(noise):.1f} {rhat(noise + [[0], [2]]):.1f}")
     1.0 1.5
@@ -219,8 +281,22 @@ def ess(draws: ArrayLike) -> Any:
     It says how many independent draws these :math:`N` are worth, from the autocorrelations
     :math:`\rho_t` of their normal scores. ``draws`` is as for :func:`rhat`.
 
+    Returns
+    -------
+    float or array
+        One value for each quantity, as for :func:`rhat`.
+
+    References
+    ----------
+    In the book: :doc:`/chapters/full-bayes`.
+
+    Vehtari and others (2021), "Rank-Normalization, Folding, and Localization", *Bayesian Analysis*
+    16(2).
+
     Examples
     --------
+    >>> import numpy as np
+    >>> from course_lib import ess
     >>> noise = np.random.default_rng(1).normal(size=(4, 1000))
     >>> round(ess(noise.repeat(5, axis=1)) / 1000)
     4

@@ -65,6 +65,11 @@ def shrink(
         ``"reml"`` takes the highest peak of the restricted likelihood, and adds a
         large-sample allowance for estimating :math:`A` to the sd.
 
+    Returns
+    -------
+    Fit
+        Each group's ``estimate``, ``sd`` and ``interval()``, and what the groups share.
+
     Raises
     ------
     ValueError
@@ -73,9 +78,20 @@ def shrink(
         for each covariate, or 3 with a ``target``. A call takes at most 20 million values and
         200 covariates.
 
+    References
+    ----------
+    In the book: :doc:`/chapters/unequal-variances`.
+
+    James and Stein (1961), "Estimation with Quadratic Loss", *Fourth Berkeley Symposium* 1.
+
+    Everson (2007), "Stein's Paradox Revisited", *CHANCE* 20(3).
+
+    Morris and Lysy (2012), "Shrinkage Estimation in Multilevel Normal Models", *Statistical
+    Science* 27(1).
+
     Examples
     --------
-    >>> from course_lib import datasets
+    >>> from course_lib import datasets, shrink
     >>> schools = datasets.load("eight_schools").set_index("school")
     >>> fit = shrink(schools.est, se=schools.se)
     >>> print(f"{fit.observed['A']:.1f} shrinks to {fit.estimate['A']:.1f}")

@@ -1,15 +1,21 @@
-"""``ridge`` and the ``RidgeFit`` that it returns."""
+"""``ridge``: equation 11.2 (ridge-objective)."""
 
-from dataclasses import dataclass
-from typing import Any
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib._inputs.labels import Layout, is_pandas, reorder
 from course_lib._inputs.options import not_negative
-from course_lib._inputs.rows import in_order_of, read_columns, read_response, unit_of
+from course_lib._inputs.rows import centred, in_order_of, read_columns, read_response
 from course_lib.models.regression.ridge import directions
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +27,40 @@ class RidgeFit:
     penalty: float  #: λ = σ²/A, which is infinite when A is estimated as zero
     noise_variance: float  #: σ², the variance of one row; NaN if no rows are left to measure it
     prior_variance: float  #: A, the variance of the true coefficients
+    least_squares: Any = field(repr=False)  #: with no penalty; the shortest, if many fit
+
+    def table(self) -> pd.DataFrame:
+        """List the coefficients.
+
+        Returns
+        -------
+        DataFrame
+            A row for each column: ``observed``, by least squares, and ridge's ``estimate``.
+        """
+        import pandas as pd
+
+        return pd.DataFrame({"observed": self.least_squares, "estimate": self.coefficients})
+
+    def plot(self, *, ax: Axes | None = None) -> Axes:
+        """Draw each coefficient, before and after shrinking.
+
+        Returns
+        -------
+        Axes
+            matplotlib's, which are new unless ``ax`` is given.
+        """
+        from course_lib.plots import forest
+
+        return forest(self.table(), ax, "coefficients")
 
     def predict(self, covariates: ArrayLike) -> Any:
-        """The fitted value for each new row. A DataFrame's columns are matched by label."""
+        """Predict new rows. A DataFrame's columns are matched by label.
+
+        Returns
+        -------
+        array or Series
+            The fitted value for each row.
+        """
         new: Any = covariates
         if is_pandas(new) and new.ndim == 2 and is_pandas(self.coefficients):
             new = reorder("covariates", new, self.coefficients.index, 1, "column", "the fit's")
@@ -40,8 +77,8 @@ class RidgeFit:
 def ridge(y: ArrayLike, covariates: ArrayLike, *, penalty: float | None = None) -> RidgeFit:
     r"""Regress ``y`` on many columns, shrinking their coefficients toward zero.
 
-    Minimises :math:`\|y - \alpha - X\theta\|^2 + \lambda \|\theta\|^2` (Hoerl and Kennard,
-    1970). That gives the posterior mean if rows have noise of variance :math:`\sigma^2`,
+    Minimises :math:`\|y - \alpha - X\theta\|^2 + \lambda \|\theta\|^2`.
+    That gives the posterior mean if rows have noise of variance :math:`\sigma^2`,
     :math:`\theta_j \sim N(0, A)` and :math:`\lambda = \sigma^2/A`.
 
     Parameters
@@ -56,6 +93,11 @@ def ridge(y: ArrayLike, covariates: ArrayLike, *, penalty: float | None = None) 
         :math:`\lambda`, from 0 (least squares) to infinity. By default it is estimated by REML,
         which needs more rows than least squares can fit exactly.
 
+    Returns
+    -------
+    RidgeFit
+        The coefficients, the intercept, the penalty and the two variances.
+
     Raises
     ------
     ValueError
@@ -63,8 +105,15 @@ def ridge(y: ArrayLike, covariates: ArrayLike, *, penalty: float | None = None) 
         negative or cannot be estimated. A call takes at most 20 million values and 2,000
         columns, with rows × columns² at most 10¹⁰.
 
+    References
+    ----------
+    In the book: :doc:`/chapters/shrinkage-everywhere`.
+
+    Hoerl and Kennard (1970), "Ridge Regression", *Technometrics* 12(1).
+
     Examples
     --------
+    >>> from course_lib import ridge
     >>> fit = ridge([1, 2, 6, 7], [-1, -1, 1, 1], penalty=4)
     >>> print(fit.coefficients.round(2), round(fit.intercept, 2))
     [1.25] 4.0
@@ -74,8 +123,8 @@ def ridge(y: ArrayLike, covariates: ArrayLike, *, penalty: float | None = None) 
     z = read_response(y)
     table = read_columns("covariates", in_order_of(y, "covariates", covariates), len(z))
     X = table.values
-    z_unit, x_unit = unit_of("y", z), unit_of("covariates", X)
-    turned = directions((z - z[0]) / z_unit, (X - X[0]) / x_unit)
+    (z_centred, z_unit), (X_centred, x_unit) = centred("y", z), centred("covariates", X)
+    turned = directions(z_centred, X_centred)
     if penalty is None:
         if len(turned.y) >= turned.df:
             raise ValueError(
@@ -92,4 +141,5 @@ def ridge(y: ArrayLike, covariates: ArrayLike, *, penalty: float | None = None) 
         float(penalty),
         sigma2,
         sigma2 / float(penalty) if penalty else np.inf,
+        table.label(turned.coefficients(0) * (z_unit / x_unit), "least_squares"),
     )

@@ -72,9 +72,10 @@ class Still:
         return "Still figure"
 
 
-def forest(table: pd.DataFrame, level: float, ax: Axes | None) -> Axes:
-    """One row for each group of a fit's table, in order of estimate."""
-    table = table.sort_values("estimate")
+def forest(table: pd.DataFrame, ax: Axes | None, what: str, interval: str = "interval") -> Axes:
+    """A line for each row of a table, with whichever it has of interval, observed and estimate."""
+    middle = table["estimate"] if "estimate" in table else table.low + table.high
+    table = table.take(np.argsort(middle.to_numpy(), kind="stable"))
     rows, named = np.arange(len(table)), len(table) <= 60
     with matplotlib.rc_context(_STYLE):
         if ax is None:
@@ -83,18 +84,20 @@ def forest(table: pd.DataFrame, level: float, ax: Axes | None) -> Axes:
             height = 1.4 + 0.2 * len(table) if named else 6
             _, ax = plt.subplots(figsize=(5.5, height), layout="constrained")
         size, shrunk = (5 if named else 1.5), COLORS["shrunk"]
-        # One broken line draws far faster than a collection of segments.
-        ends = np.column_stack([table.low, table.high, np.full(len(table), np.nan)])
-        ax.plot(
-            ends.ravel(), rows.repeat(3), c=shrunk, alpha=0.4, label=f"{100 * level:g}% interval"
-        )
-        ax.plot(
-            table.observed, rows, "o", ms=size, c=COLORS["observed"], mfc="none", label="observed"
-        )
-        ax.plot(table.estimate, rows, "o", ms=size, c=shrunk, label="estimate")
+        if "low" in table:
+            # One broken line draws far faster than a collection of segments.
+            ends = np.column_stack([table.low, table.high, np.full(len(table), np.nan)]).ravel()
+            ax.plot(ends, rows.repeat(3), "-|", ms=size, c=shrunk, alpha=0.4, label=interval)
+        for name, colour, fill in (
+            ("observed", COLORS["observed"], "none"),
+            ("estimate", shrunk, None),
+        ):
+            if name in table:
+                ax.plot(table[name], rows, "o", ms=size, c=colour, mfc=fill, label=name)
         if named:
-            ax.set_yticks(rows, [str(label) for label in table.index], parse_math=False)
+            labels = [key if isinstance(key, tuple) else (key,) for key in table.index]
+            ax.set_yticks(rows, [", ".join(map(str, key)) for key in labels], parse_math=False)
         else:
-            ax.set_ylabel("groups, in order of estimate")
+            ax.set_ylabel(f"{what}, in order")
         ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
     return ax

@@ -1,6 +1,6 @@
 """``rank_intervals``: how high and how low each group might really stand.
 
-See chapter 12 (your-own-data).
+See chapter 10 (learning-the-prior).
 """
 
 import numpy as np
@@ -17,11 +17,11 @@ from course_lib.models.normal.ranks import rank_ends
 def rank_intervals(
     estimate: ArrayLike, sd: ArrayLike, *, level: float = 0.95, rng: np.random.Generator | int
 ) -> Interval:
-    r"""Return ``(low, high)``, an interval for each group's true rank. Rank 1 is the highest.
+    r"""Give an interval for each group's true rank. Rank 1 is the highest.
 
     Draws independent :math:`\theta_i \sim N(\text{estimate}_i, \text{sd}_i^2)` 2,000 times, and
     takes quantiles of :math:`1 + \#\{j : \theta_j > \theta_i\}`, with ties broken by lot. Above
-    10,000 groups it counts the rivals beyond each end of a group's own interval instead, in a
+    2,000 groups it counts the rivals beyond each end of a group's own interval instead, in a
     few simulated tables. That is an approximation, which needs memory for only one table.
 
     Parameters
@@ -34,6 +34,11 @@ def rank_intervals(
     rng
         A NumPy generator, or a seed for one.
 
+    Returns
+    -------
+    Interval
+        ``(low, high)``: each group's best and worst rank, labelled as ``estimate`` is.
+
     Raises
     ------
     ValueError
@@ -41,8 +46,15 @@ def rank_intervals(
         A call takes one data set of up to 2 million groups, or up to 2,000 data sets with
         100,000 values in all.
 
+    References
+    ----------
+    In the book: :doc:`/chapters/learning-the-prior`.
+
+    Goldstein and Spiegelhalter (1996), "League Tables and Their Limitations", *JRSS A* 159(3).
+
     Examples
     --------
+    >>> from course_lib import rank_intervals
     >>> low, high = rank_intervals([9.0, 1.1, 1.0, -7.0], 0.5, rng=1)
     >>> print(low, high)
     [1 2 2 4] [1 3 3 4]

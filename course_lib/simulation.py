@@ -41,8 +41,20 @@ def simulate(
     rng
         A NumPy generator, or a seed for one.
 
+    Returns
+    -------
+    Simulation
+        ``(theta, y)``: the true means and the averages, with groups on the last axis.
+
+    References
+    ----------
+    In the book: :doc:`/chapters/big-picture`.
+
+    Morris (1983), "Parametric Empirical Bayes Inference", *JASA* 78.
+
     Examples
     --------
+    >>> from course_lib import simulate
     >>> theta, y = simulate([1.0, 2.0, 4.0, 8.0], prior_variance=3, size=1000, rng=1)
     >>> y.shape
     (1000, 4)

@@ -1,11 +1,19 @@
 """Imports run one way: each part of the library may use only the parts listed for it."""
 
 import ast
+import inspect
+import re
 import subprocess
 import sys
+from collections import Counter
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
+
+import course_lib
+from course_lib.classroom import book
+from course_lib.classroom.plain import equations
 
 PACKAGE = Path(__file__).parent.parent / "course_lib"
 # "core" is the modules at the top of the package: shrink, its relatives, and Fit.
@@ -18,7 +26,7 @@ MAY_IMPORT = {
     "core": {"_inputs", "_io", "models"},
     "examples": {"core", "models"},
     "own_data": {"core", "_inputs", "_io", "models"},
-    "exercises": {"examples", "core", "models"},
+    "exercises": {"_io", "examples", "core", "models"},
     "figures": {"live", "examples", "core", "models"},
     "homework": {"examples"},
     "classroom": {"_io", "homework", "exercises", "examples", "core", "models"},
@@ -27,6 +35,7 @@ MAY_IMPORT = {
 # The one exception. These public functions check their input as the rest of the core does, but
 # students' notebooks import them from this path. So no model may import them.
 CORE_AMONG_MODELS = "course_lib.models.checks"
+PLACE = re.compile(r"(?:hapter|quations?|and)\s+(\d+(?:\.\d+)?)\s+\(([a-z][a-z-]+)\)")
 
 
 def part(module):
@@ -78,3 +87,40 @@ def test_no_chapters_figures_or_exercises_use_anothers():
             if name.startswith("course_lib") and part(name) in ("figures", "exercises")
         ]
         assert not [name for name in own if chapters & set(name.split(".")[2:4])], path.name
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(
+        node.name
+        for path in PACKAGE.rglob("*.py")
+        for node in ast.parse(path.read_text(encoding="utf-8")).body
+        if isinstance(node, ast.ClassDef)
+    )
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_no_modules_import_each_other():
+    def name(path):
+        return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
+
+    paths = {name(path): path for path in PACKAGE.rglob("*.py")}
+    graph = {
+        own: {found if found in paths else found.rpartition(".")[0] for found in imported(path)}
+        for own, path in paths.items()
+    }
+    assert set(TopologicalSorter(graph).static_order()) >= set(paths)
+
+
+def test_each_statistical_module_names_its_place_in_the_book_and_the_book_links_back():
+    numbers = equations() | {name: str(chapter.number) for name, chapter in book.chapters().items()}
+    public = {Path(inspect.getfile(getattr(course_lib, name))) for name in course_lib.__all__}
+    chapters = set()
+    for path in {*PACKAGE.glob("models/**/[!_]*.py"), *public} - {PACKAGE / "datasets.py"}:
+        places = PLACE.findall(path.read_text("utf-8"))
+        assert places, path
+        assert places == [(numbers.get(label), label) for _, label in places], path
+        chapters |= {int(number.partition(".")[0]) for number, _ in places}
+    for chapter in book.chapters().values():
+        text = " ".join(cell.source for cell in chapter.cells)
+        linked = re.search(r"appendices/(library|inside-shrink)\.md", text)
+        assert linked or chapter.number not in chapters, chapter.name

@@ -14,7 +14,7 @@ import pytest
 from scipy.stats import rankdata
 
 from course_lib import gibbs_nested, learn_prior, shrink
-from course_lib.fit import readable
+from course_lib._io.text_table import readable
 from course_lib.models.mcmc.convergence import _ranks
 
 SETUP = """

@@ -20,7 +20,7 @@ each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path
 NO_RESULT = "|".join(
     [
         r"\{[\w:]+\}`[^`]*`|\]\([^)]*\)",  # a citation, a reference or a link
-        r"\b(?:1[89]|20)\d\d(?:–\d\d\b|s)?(?![\d%]|[.,]\d)",  # a year
+        r"\b(?:1[89]|20)\d\d(?:[–-]\d\d\b|s)?(?![\d%]|[.,]\d)",  # a year
         r"\d+[ -]minutes?|\(\d+\)",  # how long something takes to read or teach
         r"\\[td]?frac\d\d",  # a fraction such as one half
         r"95%",  # the usual level of an interval

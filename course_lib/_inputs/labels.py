@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from course_lib._inputs.limits import MAX_VALUES
 from course_lib._types import Array
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 TRANSPOSED = "Groups lie along the last axis: should {} be transposed?"
 
@@ -119,6 +122,17 @@ class Layout(NamedTuple):
             return pd.Series(values, index=self.groups, name=name)
         return pd.DataFrame(values, index=self.sets, columns=self.groups)
 
+    def table(self, columns: dict[str, Any]) -> pd.DataFrame:
+        """A row for each group of each data set, from columns in the shape of the data."""
+        import pandas as pd
+
+        axes: list[pd.Index] = [pd.RangeIndex(length) for length in self.shape]
+        axes[0] = axes[0] if self.sets is None else self.sets
+        axes[-1] = axes[-1] if self.groups is None else self.groups
+        flat = [axis.to_flat_index() for axis in axes]
+        index = pd.MultiIndex.from_product(flat) if len(axes) > 1 else axes[0]
+        return pd.DataFrame({name: np.ravel(values) for name, values in columns.items()}, index)
+
     def label_sets(self, values: Array, name: str) -> Any:
         """Hand back one value for each data set."""
         if len(self.shape) == 1:
@@ -146,6 +160,12 @@ def layout_of(name: str, shape: tuple[int, ...], *arguments: Any, covariates: An
             return Layout(shape, value.axes[-1], sets, name)
     labelled = is_pandas(covariates) and len(covariates) == shape[-1]
     return Layout(shape, covariates.index if labelled else None, None, name)
+
+
+def table_of(columns: dict[str, Any]) -> pd.DataFrame:
+    """The same as ``Layout.table``, for results that already carry their labels."""
+    first = next(iter(columns.values()))
+    return layout_of("", np.shape(first), first).table(columns)
 
 
 def number_labels(labels: Any) -> tuple[Array, Array]:

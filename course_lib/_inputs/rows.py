@@ -99,3 +99,12 @@ def unit_of(name: str, values: Array) -> float:
             "Change its units."
         )
     return unit
+
+
+def centred(name: str, values: Array) -> tuple[Array, float]:
+    """Deviations from each column's mean, and the unit that they are in."""
+    unit = unit_of(name, values)
+    deviations = values - values[0]  # which makes a constant column exactly zero
+    deviations -= deviations.mean(0)
+    deviations /= unit
+    return deviations, unit

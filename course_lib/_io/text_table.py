@@ -26,6 +26,12 @@ def rounded(columns: Mapping[str, Array]) -> dict[str, list[str]]:
     }
 
 
+def readable(table: Any) -> Any:
+    """A fit's DataFrame as text, to as many decimals as its uncertainty justifies."""
+    floats = {name: table[name].to_numpy() for name in table.select_dtypes(float).columns}
+    return table.assign(**rounded(floats))
+
+
 def text_table(columns: Mapping[str, list[str]], labels: Any) -> str:
     """Lay out columns as pandas does, beside row numbers or the labels of a pandas index."""
     names = getattr(labels, "names", [None])

@@ -17,7 +17,7 @@ PLACE = re.compile(r":::\{exercise\} (\S+)\n:::")
 
 
 @dataclass(frozen=True)
-class Cell:
+class BookCell:
     kind: str
     source: str
     tags: list[str]
@@ -29,10 +29,10 @@ class Chapter:
     number: int
 
     @cached_property
-    def cells(self) -> list[Cell]:
+    def cells(self) -> list[BookCell]:
         text = (locate("chapters") / f"{self.name}.ipynb").read_text(encoding="utf-8")
         return [
-            Cell(cell["cell_type"], "".join(cell["source"]), cell["metadata"].get("tags", []))
+            BookCell(cell["cell_type"], "".join(cell["source"]), cell["metadata"].get("tags", []))
             for cell in json.loads(text)["cells"]
         ]
 

@@ -42,7 +42,7 @@ class Worksheet(NamedTuple):
     marked: int
 
 
-class Layout(NamedTuple):
+class ColumnRoles(NamedTuple):
     """Which of a class list's columns say what."""
 
     system: Literal["canvas", "worksheet", "participants", "plain"]
@@ -57,7 +57,7 @@ class Layout(NamedTuple):
         return sorted({*number, *self.codes, *(i for name in self.names for i in name)})
 
 
-def layout(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Layout:
+def layout(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> ColumnRoles:
     folded = [fold(heading) for heading in headings]
     columns = [[row[i] for row in rows] for i in range(len(headings))]
 
@@ -70,7 +70,9 @@ def layout(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Layout:
     name = present(["student"]) or present(["firstname", "lastname"])
     if name and {"id", "section"} <= set(folded):
         codes = present(["id", "sis user id", "sis login id"])
-        return Layout("canvas", codes, [name], next((i for i in addresses if i in codes), None))
+        return ColumnRoles(
+            "canvas", codes, [name], next((i for i in addresses if i in codes), None)
+        )
     email = next(iter(addresses), None)
     sheet = _worksheet(columns)
     if sheet or (folded[:1] == ["identifier"] and "grade" in folded and _numbered(columns[0])):
@@ -78,14 +80,14 @@ def layout(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Layout:
         end = sheet.grade - 1 if sheet else 0
         codes += [i for i in range(2, end) if _holds_codes(columns[i])]
         codes = [i for i in dict.fromkeys(codes) if i]
-        return Layout("worksheet", codes, [[1]] if end > 1 else names, email, sheet)
+        return ColumnRoles("worksheet", codes, [[1]] if end > 1 else names, email, sheet)
     if email is not None and not codes:
         codes = [email]
         # Moodle's participants list opens with the two names in every language.
         if not names and email > 1 and not re.search(r"\d", "".join(columns[0] + columns[1])):
             names = [[0, 1]]
     moodle = [0, 1] in names and email is not None and not present(_CODES[:4])
-    return Layout("participants" if moodle else "plain", codes, names, email)
+    return ColumnRoles("participants" if moodle else "plain", codes, names, email)
 
 
 def _holds_addresses(cells: list[str]) -> bool:

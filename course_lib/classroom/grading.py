@@ -1,14 +1,14 @@
 """Grade a class: mark every file, then choose one result for each student."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from course_lib.classroom import lms, marker, submissions, written_answers
 from course_lib.classroom.assignment import Assignment
-from course_lib.classroom.marking import Mark, Paper
+from course_lib.classroom.marking import Judgement, Paper
 from course_lib.classroom.received import Received
 from course_lib.classroom.roster import Roster, labels
 from course_lib.classroom.running import Limits
@@ -25,7 +25,7 @@ class Result:
 
     student: str
     label: str
-    marks: dict[str, Mark] = field(default_factory=dict)
+    marks: dict[str, Judgement] = field(default_factory=dict)
     answers: dict[str, Answer] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)  #: files that could not be graded, and why
@@ -35,7 +35,7 @@ class Result:
 
 class _Marked(NamedTuple):
     received: Received
-    marks: dict[str, Mark]
+    marks: dict[str, Judgement]
     answers: dict[str, Answer]
 
     def holds(self, name: str) -> bool:
@@ -57,12 +57,7 @@ def grade(
 ) -> list[Result]:
     """Each file's marks are kept in ``saved``, so that a second run does only what is left."""
     owned = _by_owner(received, roster)
-    named, enrolled = labels(roster), [s.id for s in roster.students] if roster else []
-    results = {student: Result(student, named.get(student, student)) for student in enrolled}
-    for student in sorted(owned.keys() - results.keys()):
-        advice = "matches no one on the roster: give a newer --roster, or rename the file"
-        results[student] = Result(student, student, notes=[advice] * (roster is not None))
-
+    results = _blank_results(roster, owned)
     readable = [(student, r) for student, own in owned.items() for r in own if not r.file.fault]
     papers = [Paper(assignment, student, r.file) for student, r in readable]
     marked = defaultdict(list)
@@ -71,12 +66,7 @@ def grade(
     ):
         marked[student].append(_Marked(r, marks, written_answers.find(assignment, r.file)))
 
-    sharers = defaultdict(set)
-    for student, r in readable:
-        sharers[canonical(r.file.stamp)].add(student)
-    strangers = {stamp for stamp in sharers if stamp and roster and not roster.find(stamp)}
-    if len(strangers) > max(1, len(sharers) / 2):
-        strangers = set()  # the class was told to give a kind of id that this roster lacks
+    ids = _TypedIds([(student, r.file) for student, r in readable], roster, results)
     paths = {student: own[-1].file.path for student, own in owned.items()}
     late = set() if lms.outdated(roster, paths) else lms.late(roster)
     for student, result in results.items():
@@ -87,20 +77,51 @@ def grade(
         last = [r for r in owned[student] if r.batch == owned[student][-1].batch]
         result.faults += [f"{r.file.path.name} {r.file.fault}" for r in last if r.file.fault]
         for file in _choose(assignment, result, marked[student]):
-            stamp = canonical(file.stamp)
-            meant = (roster.find(file.stamp) if roster else []) or sorted(
-                sharers[stamp] - {student}
-            )
             if file.handout and file.handout != assignment.code:
                 result.notes.append(f"{file.path.name} began as another assignment's handout")
-            elif stamp and meant and student not in meant:
-                classmates = ", ".join(results[other].label for other in meant[:3])
-                result.notes.append(f"worked on the data of {classmates}")
-            elif stamp in strangers and student in enrolled:
-                result.notes.append(f"gave the id {file.stamp[:40]}, which is not on the roster")
+            else:
+                result.notes += ids.doubts(student, file.stamp)
             overdue = assignment.due and file.saved and file.saved > assignment.due
             result.late |= file.late or bool(overdue) or student in late
     return list(results.values())
+
+
+def _blank_results(roster: Roster | None, owners: Iterable[str]) -> dict[str, Result]:
+    """One for each student on the roster, and then for anyone else who handed something in."""
+    named, enrolled = labels(roster), [s.id for s in roster.students] if roster else []
+    results = {student: Result(student, named.get(student, student)) for student in enrolled}
+    for student in sorted(set(owners) - results.keys()):
+        advice = "matches no one on the roster: give a newer --roster, or rename the file"
+        results[student] = Result(student, student, notes=[advice] * (roster is not None))
+    return results
+
+
+class _TypedIds:
+    """The ids that students typed into their files, which decide whose data they worked on."""
+
+    def __init__(
+        self, files: list[tuple[str, Submission]], roster: Roster | None, results: dict[str, Result]
+    ) -> None:
+        self.roster, self.results = roster, results
+        self.enrolled = {student.id for student in roster.students} if roster else set()
+        self.typed_by = defaultdict(set)
+        for student, file in files:
+            self.typed_by[canonical(file.stamp)].add(student)
+        self.unknown = {
+            typed for typed in self.typed_by if typed and roster and not roster.find(typed)
+        }
+        if len(self.unknown) > max(1, len(self.typed_by) / 2):
+            self.unknown = set()  # the class was told to give a kind of id that this roster lacks
+
+    def doubts(self, student: str, stamp: str) -> list[str]:
+        typed, on_roster = canonical(stamp), self.roster.find(stamp) if self.roster else []
+        meant = on_roster or sorted(self.typed_by[typed] - {student})
+        if typed and meant and student not in meant:
+            classmates = ", ".join(self.results[other].label for other in meant[:3])
+            return [f"worked on the data of {classmates}"]
+        if typed in self.unknown and student in self.enrolled:
+            return [f"gave the id {stamp[:40]}, which is not on the roster"]
+        return []
 
 
 def _by_owner(received: Sequence[Received], roster: Roster | None) -> dict[str, list[Received]]:

@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_lib import homework
 from course_lib._io import tables
+from course_lib._io.words import counted
 from course_lib.classroom import book, nbgrader, notebooks
 from course_lib.classroom.assignment import EVERYONE, RECORD, Assignment
 from course_lib.classroom.problems import Problem
@@ -32,13 +33,9 @@ def _as(role: str, cell: NotebookNode, **metadata: Any) -> NotebookNode:
     return cell
 
 
-def _points(n: float) -> str:
-    return f"{round(n, 2):.10g} point{'s' * (round(n, 2) != 1)}"
-
-
 def _intro(assignment: Assignment, exercises: list[Exercise], subtitle: str) -> NotebookNode:
     title = re.sub(r"[\\`*_\[\]<>&$#~]", r"\\\g<0>", assignment.title)
-    facts = _points(sum(assignment.worth[exercise.name] for exercise in exercises))
+    facts = counted(sum(assignment.worth[exercise.name] for exercise in exercises), "point")
     if due := assignment.due:
         offset = re.sub(r"(\d\d)(\d\d)$", r"\1:\2", f"{due:%z}")
         facts = f"Due {due:%A} {due.day} {due:%B %Y at %H:%M} (UTC{offset}). {facts}"
@@ -63,7 +60,7 @@ def _cells(
     assignment: Assignment, exercise: Exercise, key: bool, shared: bool
 ) -> Iterator[NotebookNode]:
     name = exercise.name
-    question = notebooks.question_cell(exercise, _points(assignment.worth[name]))
+    question = notebooks.question_cell(exercise, counted(assignment.worth[name], "point"))
     yield _as("question", question, about=name)
     if isinstance(exercise, Problem):
         yield _as("data", new_code_cell(_data(assignment, exercise, shared)), about=name)

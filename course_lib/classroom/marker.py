@@ -13,14 +13,14 @@ from tqdm import tqdm
 
 from course_lib._io import tables
 from course_lib._io.resources import locate
-from course_lib.classroom.marking import Mark, Paper, Replies
+from course_lib.classroom.marking import Judgement, Paper, Replies
 from course_lib.classroom.running import Job, Limits, Runner
 from course_lib.exercises import Verdict
 
 
 def mark_all(
     papers: Sequence[Paper], saved: Path, limits: Limits, jobs: int
-) -> list[dict[str, Mark]]:
+) -> list[dict[str, Judgement]]:
     """Each paper's marks. They are kept in ``saved`` as they come, unless one is a time-out."""
     paths = [saved / f"{_fingerprint(paper, limits)}.json" for paper in papers]
     marks = {path: kept for path in paths if (kept := _read(path)) is not None}
@@ -48,10 +48,12 @@ def mark_all(
     return [marks[path] for path in paths]
 
 
-def _read(path: Path) -> dict[str, Mark] | None:
+def _read(path: Path) -> dict[str, Judgement] | None:
     try:
         kept = json.loads(path.read_bytes())
-        return {name: Mark(Verdict(*verdict), *rest) for name, (verdict, *rest) in kept.items()}
+        return {
+            name: Judgement(Verdict(*verdict), *rest) for name, (verdict, *rest) in kept.items()
+        }
     except (OSError, ValueError, TypeError, AttributeError):
         return None
 

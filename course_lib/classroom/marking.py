@@ -19,7 +19,7 @@ Replies = dict[str, running.Reply]
 Run = Callable[[running.Job], Replies]
 
 
-class Mark(NamedTuple):
+class Judgement(NamedTuple):
     """A verdict, and the student's work. ``review`` marks a time-out, for a person to look at."""
 
     verdict: Verdict
@@ -85,15 +85,15 @@ class Paper:
             cells.insert(0, f"student_id = {self.dealt_as!r}")
         return running.Job(cells, questions, limits)
 
-    def marks(self, job: running.Job, replies: Replies, run: Run) -> dict[str, Mark]:
+    def marks(self, job: running.Job, replies: Replies, run: Run) -> dict[str, Judgement]:
         """Judge the replies to a job. An answer that deserves another try gets it from ``run``."""
         return {e.name: self._mark(e, replies.get(e.variable), job, run) for e in self.exercises}
 
     def _mark(
         self, exercise: Exercise, reply: running.Reply | None, job: running.Job, run: Run
-    ) -> Mark:
+    ) -> Judgement:
         if reply is None:
-            return Mark(BLANK)
+            return Judgement(BLANK)
         try:
             verdict = self._judge(exercise, reply)
             if isinstance(exercise, Code) and verdict.status != "right" and "review" not in reply:
@@ -104,11 +104,11 @@ class Paper:
             verdict = Verdict("error", "The answer could not be read back from the notebook.")
         work = self._edited[exercise.name][-1][:20_000]
         if "review" in reply and verdict.status != "right":
-            return Mark(Verdict("error", str(reply["review"])), work, review=True)
+            return Judgement(Verdict("error", str(reply["review"])), work, review=True)
         if isinstance(exercise, Problem):
             dealt = self.assignment.dealt_to(self.dealt_as)[exercise.name]
-            return Mark(verdict, work, accepted=list(dealt.accepted))
-        return Mark(verdict, work)
+            return Judgement(verdict, work, accepted=list(dealt.accepted))
+        return Judgement(verdict, work)
 
     def _try_again(
         self, exercise: Code, reply: running.Reply, job: running.Job, run: Run

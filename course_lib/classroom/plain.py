@@ -18,8 +18,8 @@ def fold(title: str, text: str) -> str:
 
 def plain(text: str) -> str:
     text = _BOX.sub(_box, text)
-    text = _LABELLED.sub(lambda m: f"\\tag{{{_equations()[m[1]]}}}\n$$", text)
-    text = re.sub(r"\{eq\}`(.+?)`", lambda m: f"({_equations()[m[1]]})", text)
+    text = _LABELLED.sub(lambda m: f"\\tag{{{equations()[m[1]]}}}\n$$", text)
+    text = re.sub(r"\{eq\}`(.+?)`", lambda m: f"({equations()[m[1]]})", text)
     text = re.sub(r"\{term\}`(.+?)(?: <.+?>)?`", r"*\1*", text)
     text = re.sub(r"\{cite:([tp])\}`(.+?)`", _citation, text)
     # Only the chapters are copied, so links to the rest of the book would lead nowhere.
@@ -35,7 +35,8 @@ def _box(match: re.Match[str]) -> str:
 
 
 @cache
-def _equations() -> dict[str, str]:
+def equations() -> dict[str, str]:
+    """Each labelled equation's number in the book."""
     return {
         label: f"{chapter.number}.{number}"
         for chapter in chapters().values()

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from course_lib._io import tables
 from course_lib.classroom import exports
-from course_lib.classroom.exports import Layout
+from course_lib.classroom.exports import ColumnRoles
 
 MAX_STUDENTS = 5000
 #: What stands in a row of units or a note, and is nobody's id or name.
@@ -47,7 +47,7 @@ class Roster:
         return [student for student in self.students if not student.left]
 
     @cached_property
-    def layout(self) -> Layout:
+    def layout(self) -> ColumnRoles:
         return exports.layout(self.headings, [student.row for student in self.enrolled])
 
     @cached_property
@@ -188,7 +188,7 @@ def _student_rows(table: tables.Table) -> tuple[dict[int, list[str]], list[str],
     return rows, possible, notes
 
 
-def _is_test_student(row: list[str], layout: Layout) -> bool:
+def _is_test_student(row: list[str], layout: ColumnRoles) -> bool:
     """Student View's stand-in has a translated name, and a hash for its login."""
     hashed = re.fullmatch(r"[0-9a-f]{40}", "".join(row[i] for i in layout.codes[1:]))
     return bool(hashed) or squash(_joined(row, layout.names[0])) in ("studenttest", "teststudent")

@@ -11,7 +11,7 @@ import numpy as np
 from course_lib.exercises import evidence
 from course_lib.exercises.base import BLANK, Exercise, Status, Verdict
 from course_lib.exercises.calling import UNWRITTEN, Outcome, call
-from course_lib.exercises.comparing import Finding, describe, same
+from course_lib.exercises.comparing import Fault, describe, same
 from course_lib.exercises.diagnosis import Diagnosis, Mistake, with_other_luck
 
 #: The arguments for each trial, under a phrase that completes "With ...".
@@ -145,7 +145,7 @@ class Code(Exercise):
         )
 
 
-def _listed(findings: Sequence[Finding]) -> list[str]:
+def _listed(findings: Sequence[Fault]) -> list[str]:
     if len(findings) < 2:
         return [finding.message for finding in findings]
     numbered = [f"{number}. {finding.message}" for number, finding in enumerate(findings, 1)]

@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from course_lib._io.words import counted
 from course_lib._types import Array
 from course_lib.exercises.calling import Outcome
 
 _ORDINALS = ("first", "second", "third")
 
 
-class Finding(NamedTuple):
+class Fault(NamedTuple):
     """A mistake's short name, and what to tell the student."""
 
     name: str
@@ -95,13 +96,13 @@ class Results(NamedTuple):
     several: bool
     tolerance: float
 
-    def slip_in_reporting(self) -> Finding | None:
+    def slip_in_reporting(self) -> Fault | None:
         """The numbers were found, and then reordered, rounded or rescaled on their way out."""
         if self._agree():
             return None
         return self._reordered() or self._number_by_number(_rounded, _percentage)
 
-    def any_pattern(self) -> Finding | None:
+    def any_pattern(self) -> Fault | None:
         """Any simple rule that turns the wanted values into these."""
         if found := self.slip_in_reporting() or self._number_by_number(
             _nearly, _transformed, _linear
@@ -129,22 +130,22 @@ class Results(NamedTuple):
     def _alike_in_shape(self) -> bool:
         return list(map(shape, self.got)) == list(map(shape, self.wanted))
 
-    def _reordered(self) -> Finding | None:
+    def _reordered(self) -> Fault | None:
         if self.several:
             for order in permutations(range(len(self.wanted[0]))):
                 if self._agree(lambda value, order=order: [value[i] for i in order]):  # type: ignore[misc]
                     advice = "The docstring says which comes first."
-                    return Finding("swapped results", f"Your results have changed places. {advice}")
+                    return Fault("swapped results", f"Your results have changed places. {advice}")
         elif isinstance(self.wanted[0], list):
             for change in (lambda v: v[::-1], sorted, lambda v: sorted(v, reverse=True)):
                 if self._agree(change):
                     advice = "Keep the order of the input."
-                    return Finding("wrong order", f"Your numbers are in another order. {advice}")
+                    return Fault("wrong order", f"Your numbers are in another order. {advice}")
         return None
 
     def _number_by_number(
-        self, *rules: Callable[[Array, Array, Array], Finding | None]
-    ) -> Finding | None:
+        self, *rules: Callable[[Array, Array, Array], Fault | None]
+    ) -> Fault | None:
         if not self._alike_in_shape():
             return None
         got, wanted = (np.concatenate(list(map(flat, side))) for side in (self.got, self.wanted))
@@ -156,33 +157,33 @@ class Results(NamedTuple):
             return next(filter(None, (rule(got, wanted, allowed) for rule in rules)), None)
 
 
-def _rounded(got: Array, wanted: Array, allowed: Array) -> Finding | None:
+def _rounded(got: Array, wanted: Array, allowed: Array) -> Fault | None:
     advice = "Return them in full, and round only when you print."
     for places in range(8):
         if (got == got.round(places)).all() and within(got, wanted, 0.5001 / 10**places).all():
-            to = f"{places} decimal{'s' * (places > 1)}" if places else "whole numbers"
-            return Finding("rounding", f"Your numbers are rounded to {to}. {advice}")
+            to = counted(places, "decimal") if places else "whole numbers"
+            return Fault("rounding", f"Your numbers are rounded to {to}. {advice}")
     if within(got, np.trunc(wanted), 1e-9).all() or within(got, np.floor(wanted), 1e-9).all():
         cause = "Look for //, for int(), or for an array of integers."
-        return Finding("rounding", f"Your numbers have lost their fractions. {cause}")
+        return Fault("rounding", f"Your numbers have lost their fractions. {cause}")
     return None
 
 
-def _percentage(got: Array, wanted: Array, allowed: Array) -> Finding | None:
+def _percentage(got: Array, wanted: Array, allowed: Array) -> Fault | None:
     if within(got / 100, wanted, allowed).all():
         advice = "If they are percentages, return proportions: 0.25, not 25."
-        return Finding("percentage", f"Your numbers are 100 times too large. {advice}")
+        return Fault("percentage", f"Your numbers are 100 times too large. {advice}")
     return None
 
 
-def _nearly(got: Array, wanted: Array, allowed: Array) -> Finding | None:
+def _nearly(got: Array, wanted: Array, allowed: Array) -> Fault | None:
     if within(got, wanted, allowed + abs(wanted) / 1000).all():
         doubt = "Did you round a constant, or a step along the way?"
-        return Finding("near miss", f"Your numbers are within 0.1% of the right ones. {doubt}")
+        return Fault("near miss", f"Your numbers are within 0.1% of the right ones. {doubt}")
     return None
 
 
-def _transformed(got: Array, wanted: Array, allowed: Array) -> Finding | None:
+def _transformed(got: Array, wanted: Array, allowed: Array) -> Fault | None:
     spread = "Is it a variance that is asked for, or a standard deviation?"
     for name, undone, message in [
         ("sign", -got, "Your numbers have the wrong sign. Which way round is your subtraction?"),
@@ -192,18 +193,18 @@ def _transformed(got: Array, wanted: Array, allowed: Array) -> Finding | None:
         ("square root", got**2, f"Your numbers are the square roots of the right ones. {spread}"),
     ]:
         if within(undone, wanted, allowed).all():
-            return Finding(name, message)
+            return Fault(name, message)
     return None
 
 
-def _linear(got: Array, wanted: Array, allowed: Array) -> Finding | None:
+def _linear(got: Array, wanted: Array, allowed: Array) -> Fault | None:
     factor, offset = (got @ wanted) / (wanted @ wanted), np.median(got - wanted)
     if within(got / factor, wanted, allowed).all():
         message = f"Each of your numbers is {factor:.5g} times the right one."
-        return Finding("constant factor", f"{message} Check your constants and units.")
+        return Fault("constant factor", f"{message} Check your constants and units.")
     if within(got - offset, wanted, allowed).all():
         message = (
             f"Each of your numbers is {abs(offset):.5g} too {'high' if offset > 0 else 'low'}."
         )
-        return Finding("constant offset", f"{message} Look for a term too many or too few.")
+        return Fault("constant offset", f"{message} Look for a term too many or too few.")
     return None

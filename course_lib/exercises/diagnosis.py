@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from course_lib.exercises.calling import Outcome, call
-from course_lib.exercises.comparing import Finding, Results, flat, same, within
+from course_lib.exercises.comparing import Fault, Results, flat, same, within
 
 
 class Mistake(NamedTuple):
@@ -60,7 +60,7 @@ class Diagnosis:
     several: bool
     tolerance: float
 
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[Fault]:
         """The simplest account that fits, or none."""
         if not all("value" in outcome for outcome in self.outcomes):
             return []
@@ -92,40 +92,40 @@ class Diagnosis:
         got = [outcome["value"] for outcome in self.outcomes]
         return None if None in wanted else Results(got, wanted, self.several, self._precision)
 
-    def _one(self) -> Iterator[list[Finding]]:
+    def _one(self) -> Iterator[list[Fault]]:
         for mistake in self.mistakes:
             if self._behaves_like(mistake.apply(self.solution)):
-                yield [Finding(mistake.name, mistake.message)]
+                yield [Fault(mistake.name, mistake.message)]
 
-    def _pattern(self) -> Iterator[list[Finding]]:
+    def _pattern(self) -> Iterator[list[Fault]]:
         if results := self._beside(self.solution):
             roughly = results._replace(tolerance=self.tolerance)
             if found := results.any_pattern() or roughly.slip_in_reporting():
                 yield [found]
 
-    def _two(self) -> Iterator[list[Finding]]:
+    def _two(self) -> Iterator[list[Fault]]:
         edited = {}
         for pair in permutations(self.mistakes, 2):
             with suppress(ValueError, SyntaxError):  # two edits to one place may not combine
                 edited[ast.unparse(ast.parse(pair[1].apply(pair[0].apply(self.solution))))] = pair
         for source, pair in edited.items():
             if self._behaves_like(source):
-                yield [Finding(m.name, m.message) for m in self.mistakes if m in pair]
+                yield [Fault(m.name, m.message) for m in self.mistakes if m in pair]
 
-    def _one_and_a_slip(self) -> Iterator[list[Finding]]:
+    def _one_and_a_slip(self) -> Iterator[list[Fault]]:
         for mistake in self.mistakes:
             results = self._beside(mistake.apply(self.solution))
             if results and (slip := results.slip_in_reporting()):
-                yield [Finding(mistake.name, mistake.message), slip]
+                yield [Fault(mistake.name, mistake.message), slip]
 
-    def _one_roughly(self) -> Iterator[list[Finding]]:
+    def _one_roughly(self) -> Iterator[list[Fault]]:
         """A simulation that draws in its own order can match a mistake only to within luck."""
         for mistake in self.mistakes:
             function = self.define(mistake.apply(self.solution))
             pairs = zip(self.outcomes, self.trials, strict=True)
             if all(self._within_luck(got, function, arguments) for got, arguments in pairs):
                 doubt = "A simulation's luck leaves room for doubt, but here is a likely cause."
-                yield [Finding(mistake.name, f"{doubt} {mistake.message}")]
+                yield [Fault(mistake.name, f"{doubt} {mistake.message}")]
 
     def _within_luck(self, got: Outcome, function: Any, arguments: Sequence[Any]) -> bool:
         runs = []

@@ -107,7 +107,7 @@ def county_levels() -> LiveFigure:
 
     def fit(used: Array, penalty: float) -> tuple[Array, PlugInIntercepts]:
         seen, group = np.unique(county[used], return_inverse=True)
-        rows = split(z[used], floor[used], group, np.ones((len(seen), 1))).rows()
+        rows = split(z[used], floor[used], group, np.ones((len(seen), 1))).statistics()
         model = PlugInIntercepts(rows, 1 / max(penalty, 1e-8), at=np.zeros(1))
         level = np.full(len(counties), model.prior_mean[0, 0])
         level[seen] = model.estimate[0]

@@ -60,6 +60,16 @@ def solve(
     raise ArithmeticError("The search for a root did not settle. Please report these data.")
 
 
+def finite_difference(f: Callable[[Array], Array], h: float = 1e-6) -> WithSlope:
+    """Give ``solve`` a slope for f, which must take x and x + h stacked on a new first axis."""
+
+    def with_slope(x: Array) -> tuple[Array, Array]:
+        here, beyond = f(np.array([x, x + h]))
+        return here, (beyond - here) / h
+
+    return with_slope
+
+
 def mixture_quantile(
     chance: float,
     p: Array,
@@ -78,7 +88,7 @@ def mixture_quantile(
     def gap(x: Array) -> tuple[Array, Array]:
         """In normal scores, against which a distribution function is nearly straight."""
         below, density = curves(x)
-        score = ndtri(average(p, below).clip(max=1))
+        score = ndtri(average(p, below).clip(1e-300, 1 - 1e-16))
         return score - goal, average(p, density) * np.sqrt(2 * np.pi) * np.exp(score**2 / 2)
 
     return solve(gap, np.clip(start, *between), tolerance, between)

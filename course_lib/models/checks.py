@@ -8,14 +8,20 @@ at most about 5% of data sets. The limits of ``shrink`` apply.
 These are public functions, which check their input. The statistics are in ``normal.alarms``.
 """
 
-from typing import Any, NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib._inputs.averages import read_fitted
+from course_lib._inputs.labels import table_of
 from course_lib._inputs.options import false_alarm_chance
 from course_lib.models.normal import alarms
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class OutlierCheck(NamedTuple):
@@ -24,6 +30,16 @@ class OutlierCheck(NamedTuple):
     z: Any  #: standard deviations from the target, with the suspects left out of the fit
     p_value: Any  #: two-sided, and multiplied by the number of groups
     alarm: Any  #: whether the group is an outlier
+
+    def table(self) -> pd.DataFrame:
+        """List the results.
+
+        Returns
+        -------
+        DataFrame
+            A row for each group, and a column for each field.
+        """
+        return table_of(self._asdict())
 
 
 class SizeCheck(NamedTuple):
@@ -66,8 +82,22 @@ def check_outliers(
     eight groups, from one to five, is set aside in turn. A larger cluster is a second population,
     which needs a covariate.
 
+    Returns
+    -------
+    OutlierCheck
+        Each group's ``z``, ``p_value`` and ``alarm``.
+
+    References
+    ----------
+    In the book: :doc:`/chapters/when-it-fails`.
+
+    Spiegelhalter (2005), "Funnel Plots for Comparing Institutional Performance", *Statistics in
+    Medicine* 24(8).
+
     Examples
     --------
+    >>> import numpy as np
+    >>> from course_lib import check_outliers
     >>> y = [0.3, -1.2, 0.8, 40.0, -0.4, 1.1, -0.9, 0.2]
     >>> np.flatnonzero(check_outliers(y, 1, 5, 200).alarm).tolist()
     [3]
@@ -99,8 +129,22 @@ def check_size(
     give a slope of 0 and no alarm. A variance computed from the group's own rate is tied to it by
     construction, so use the pooled rate.
 
+    Returns
+    -------
+    SizeCheck
+        The ``slope``, its ``z`` and ``p_value``, and the ``alarm``.
+
+    References
+    ----------
+    In the book: :doc:`/chapters/when-it-fails`.
+
+    Silber and others (2010), "The Hospital Compare Mortality Model and the Volume-Outcome
+    Relationship", *Health Services Research* 45(5).
+
     Examples
     --------
+    >>> import numpy as np
+    >>> from course_lib import check_size
     >>> found = check_size(2.0 * np.arange(8), 0.5 ** np.arange(8), 7, 1)
     >>> print(f"{found.slope:.1f} {found.alarm}")
     2.0 True
@@ -131,8 +175,22 @@ def check_spread(
     The alarm is a failure to reject :math:`A = 0`. It is no proof that the groups are equal, and
     it is common when they are few or noisy.
 
+    Returns
+    -------
+    SpreadCheck
+        The ``ratio`` of Q to its expectation, its ``p_value``, the ``reliability`` and the
+        ``alarm``.
+
+    References
+    ----------
+    In the book: :doc:`/chapters/when-it-fails`.
+
+    Viechtbauer (2010), "Conducting Meta-Analyses in R with the metafor Package", *Journal of
+    Statistical Software* 36(3).
+
     Examples
     --------
+    >>> from course_lib import check_spread
     >>> found = check_spread([1, 2, 3, 4], 4, 2.5, 0)
     >>> print(f"{found.ratio:.2f} {found.alarm}")
     0.42 True

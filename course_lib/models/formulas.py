@@ -13,7 +13,7 @@ from course_lib._types import Array
 from course_lib.models._numerics import dot, total
 
 
-def shrunk_estimate(y: Array, mu: Array | float, B: Array) -> Array:
+def shrunk_estimate(y: Array, mu: Array | float, B: Array | float) -> Array:
     """Equations 1.1 (shrunk-estimate) and 5.1 (own-b): move y the fraction B of the way to μ."""
     return B * mu + (1 - B) * y
 

@@ -14,8 +14,21 @@ def unbiased_risk(
     It is :math:`kV - c\,(2(k-2) - c)\,V^2/S`, or :math:`S - kV` where the positive part caps
     the shrinkage. The constant ``c`` is :math:`k - 2` unless given.
 
+    Returns
+    -------
+    array
+        The estimated risk, in the shape of ``S``.
+
+    References
+    ----------
+    In the book: :doc:`/chapters/why-it-works`.
+
+    Stein (1981), "Estimation of the Mean of a Multivariate Normal Distribution", *Annals of
+    Statistics* 9(6).
+
     Examples
     --------
+    >>> from course_lib import unbiased_risk
     >>> float(unbiased_risk(32.0, 1.0, 10))
     8.0
     """
@@ -34,8 +47,20 @@ def stein_risk(
 
     It is the mean of :func:`unbiased_risk` over the noncentral chi-square law of :math:`S/V`.
 
+    Returns
+    -------
+    array
+        The risk over :math:`V`, in the shape of ``distance``. The raw averages have :math:`k`.
+
+    References
+    ----------
+    In the book: :doc:`/chapters/why-it-works`.
+
+    James and Stein (1961), "Estimation with Quadratic Loss", *Fourth Berkeley Symposium* 1.
+
     Examples
     --------
+    >>> from course_lib import stein_risk
     >>> print(stein_risk(20, 0, positive_part=False).round(6))
     2.0
     """

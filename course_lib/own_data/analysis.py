@@ -1,4 +1,4 @@
-"""``analyse``: from a spreadsheet or DataFrame to estimates, checks and a report."""
+"""``analyse``: from a table to estimates, checks and a report, as in chapter 12 (your-own-data)."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from course_lib._inputs.options import tail_of
+from course_lib._inputs.options import one_of, tail_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -109,9 +109,23 @@ def analyse(
         asks for them when they are needed. Messages spell options as the command does, so
         ``--row-covariate`` there is ``row_covariates`` here.
 
+    Returns
+    -------
+    Analysis
+        The estimates, with checks and notes. Print it, or ask for its ``table()`` or ``report()``.
+
+    References
+    ----------
+    In the book: :doc:`/chapters/your-own-data`.
+
+    Morris (1983), "Parametric Empirical Bayes Inference", *JASA* 78.
+
+    Spiegelhalter (2005), "Funnel Plots for Comparing Institutional Performance", *Statistics in
+    Medicine* 24(8).
+
     Examples
     --------
-    >>> from course_lib import datasets
+    >>> from course_lib import analyse, datasets
     >>> result = analyse(datasets.load("ny_hospitals"), successes="deaths", trials="cases")
     >>> print(result.table().estimate.round(3).head(2).to_dict())
     {1: 0.03, 2: 0.029}
@@ -135,8 +149,8 @@ def analyse(
         ("decimal", decimal, (".", ",")),
         ("percent", percent, ("points", "fraction")),
     ]:
-        if choice not in (None, *choices):
-            raise ValueError(f"{name} is {choice!r}. Choose from {', '.join(map(repr, choices))}.")
+        if choice is not None:
+            one_of(name, choice, choices)
     if not (isinstance(per, Real) and 0 < float(per) < np.inf):
         raise ValueError(f"per is {per!r}. Give a positive number, such as 100000.")
     for misplaced, advice in [

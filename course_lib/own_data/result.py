@@ -1,23 +1,29 @@
 """What ``analyse`` returns."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from course_lib._io import tables
+from course_lib._io.text_table import readable
 from course_lib._types import Array
-from course_lib.fit import Fit, Prediction, readable
+from course_lib.fit import Fit, Prediction
 from course_lib.own_data import words
 from course_lib.own_data.findings import Finding, examine
 from course_lib.own_data.groups import Groups
 from course_lib.own_data.sheet import Sheet
 from course_lib.own_data.words import listing, printable
 from course_lib.ranking import rank_intervals
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 #: The columns that hold values on the scale of the fit.
 _PLACES = ["observed", "estimate", "low", "high", "target"]
@@ -75,26 +81,53 @@ class Analysis:
         return table
 
     def table(self) -> pd.DataFrame:
-        """A row for each group, in the table's order, with its interval and its ``target``.
+        """List the results, in the table's own units and order.
 
-        ``size`` is its rows, trials or exposure, where the table gave them. A group that could
-        not be used has empty numbers, and a ``note`` column says why.
+        Returns
+        -------
+        DataFrame
+            A row for each group, with its interval and its ``target``. ``size`` is its rows,
+            trials or exposure, where the table gave them. A group that could not be used has
+            empty numbers, and a ``note`` column says why.
         """
-        labels, gaps = self._groups.labels, self._groups.gaps
-        table = self._numbers.set_axis(self._fitted).reindex(range(len(labels)))
+        gaps = self._groups.gaps
+        table = self._numbers.set_axis(self._fitted).reindex(range(len(gaps)))
         if len(self._fitted) < len(gaps):
             table["note"] = gaps
-        names = [f"{h} (label)" if h in table or h == "note" else h for h in labels]
+        return table.set_axis(self._index())
+
+    def _index(self) -> pd.Index:
+        labels = self._groups.labels
+        names = [f"{h} (label)" if h in self._as_fitted or h == "note" else h for h in labels]
         if len(names) == 1:
-            return table.set_axis(pd.Index(labels.iloc[:, 0], name=names[0]))
-        return table.set_axis(pd.MultiIndex.from_frame(labels, names=names))
+            return pd.Index(labels.iloc[:, 0], name=names[0])
+        return pd.MultiIndex.from_frame(labels, names=names)
+
+    def plot(self, *, ax: Axes | None = None) -> Axes:
+        """Draw each fitted group's observed value, estimate and interval.
+
+        Returns
+        -------
+        Axes
+            matplotlib's, which are new unless ``ax`` is given.
+        """
+        from course_lib.plots import forest
+
+        table = self._numbers.set_axis(self._index()[self._fitted])
+        ax = forest(table, ax, "groups", f"{100 * self._level:g}% interval")
+        ax.set_xlabel(self.measured, parse_math=False)
+        return ax
 
     def population(self) -> pd.DataFrame:
-        """The overall ``mean``, the ``spread`` of true values, and each covariate's slope.
+        """Describe what the groups share.
 
-        The mean, which is at the groups' average covariates, and the spread are in the table's
-        units. The column ``scale`` says what a slope
-        adds to: on the log scale, a slope of 0.1 means about 10% more for each unit.
+        Returns
+        -------
+        DataFrame
+            Rows for the overall ``mean``, the ``spread`` of true values, and each covariate's
+            slope. The mean, which is at the groups' average covariates, and the spread are in the
+            table's units. The column ``scale`` says what a slope adds to: on the log scale, a
+            slope of 0.1 means about 10% more for each unit.
         """
         return self._population.copy()
 
@@ -115,6 +148,11 @@ class Analysis:
 
         ``covariates`` has a value for each column that set the target. By default, the new group
         is like the average one.
+
+        Returns
+        -------
+        Prediction
+            ``(estimate, low, high)``.
         """
         values = None
         if covariates:
@@ -123,13 +161,17 @@ class Analysis:
         return Prediction(*self._back(self.fit.new_group(values, self._level)).tolist())
 
     def ranks(self, *, rng: np.random.Generator | int) -> pd.DataFrame:
-        """Each fitted group's rank, from 1 for the highest, with the ends of its interval."""
+        """Rank the fitted groups, from 1 for the highest. ``rng`` is a generator or a seed.
+
+        Returns
+        -------
+        DataFrame
+            Each one's ``rank``, and the ``low`` and ``high`` ends of its interval.
+        """
         estimate = np.asarray(self.fit.estimate)
         low, high = rank_intervals(estimate, np.asarray(self.fit.sd), level=self._level, rng=rng)
         rank = pd.Series(-estimate).rank(method="min").to_numpy(dtype=int)
-        return pd.DataFrame(
-            {"rank": rank, "low": low, "high": high}, self.table().index[self._fitted]
-        )
+        return pd.DataFrame({"rank": rank, "low": low, "high": high}, self._index()[self._fitted])
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -159,7 +201,13 @@ class Analysis:
         return [*self.notes, *(f"Check: {f.message}" for f in self.findings if f.alarm)]
 
     def to_csv(self, path: str | os.PathLike[str] | None = None) -> str:
-        """Return the table as CSV, and write it to ``path`` if one is given."""
+        """Write the table to ``path``, if one is given.
+
+        Returns
+        -------
+        str
+            The table, as CSV.
+        """
         table = self.table().reset_index()
         columns = [
             [
@@ -177,9 +225,23 @@ class Analysis:
 
     def report(self, path: str | os.PathLike[str], *, rng: np.random.Generator | int = 0) -> None:
         """Write one self-contained HTML page. ``rng`` is for simulating the ranks."""
-        from course_lib.own_data.report import page
+        from course_lib.own_data.report import Contents, page
 
-        tables.write_whole(self._writable(path), page(self, rng))
+        target = self._writable(path)
+        contents = Contents(
+            source=self._sheet.name,
+            measured=self.measured,
+            level=self._level,
+            per=self._per,
+            summary=self.summary,
+            notes=self.notes,
+            findings=self.findings,
+            shared=self._shared(),
+            table=self._numbers,
+            ranks=self.ranks(rng=rng),
+            names=self._names,
+        )
+        tables.write_whole(target, page(contents, self._groups))
 
     def _writable(self, path: str | os.PathLike[str]) -> Path:
         target = Path(path)

@@ -16,6 +16,7 @@ class VariancePrior(NamedTuple):
 
     Examples
     --------
+    >>> from course_lib import VariancePrior
     >>> VariancePrior(4, squares=4 * 25)  # a guess of 25, worth four observations
     VariancePrior(df=4, squares=100)
     """

@@ -6,6 +6,7 @@ With covariates, μ_i = x_i'β, as in equation 6.1 (regression-levels).
 """
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -80,14 +81,11 @@ class Regression:
 
     def __init__(self, data: Averages, A: Array | float) -> None:
         y, V, self.X = data
-        self.w = w = formulas.weights(V, A)
-        self.mu: Array | float = 0.0  # a known target has been subtracted from y
-        self.steps: list[Step] = []
-        if data.r:
-            self.mu = mean = formulas.common_mean(y, w)
-            self.steps.append(Step(1.0, w, total(w), mean, []))
+        self.w = formulas.weights(V, A)
+        # A known target has already been subtracted from y.
+        self.mu: Array | float = formulas.common_mean(y, self.w) if len(self.X) else 0.0
         self.gap = y - self.mu
-        for j in range(1, data.r):
+        for j in range(1, len(self.X)):
             self._add_covariate(self.X[j])
 
     @property
@@ -105,6 +103,11 @@ class Regression:
     @property
     def mu_variance(self) -> Array | float:
         return sum(step.column**2 / step.precision for step in self.steps)
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """The mean's step, to which each covariate adds its own."""
+        return [Step(1.0, self.w, total(self.w), np.asarray(self.mu), [])] if len(self.X) else []
 
     def _add_covariate(self, column: Array) -> None:
         overlaps = []

@@ -1,8 +1,8 @@
-"""Intervals for ranks, when each true mean is an independent N(estimate, sd²). Rank 1 is highest.
+"""Intervals for ranks, as in chapter 10 (learning-the-prior). Rank 1 is the highest.
 
-Up to ``MAX_SIMULATED`` groups, whole league tables are simulated and each group's ranks are kept.
-Beyond that they would not fit in memory, but nor are they needed: with so many rivals, the number
-who beat a given value hardly varies from table to table, and a few tables pin it down.
+Each true mean is an independent N(estimate, sd²). Up to ``MOST_SIMULATED`` groups, whole league
+tables are simulated and each group's ranks are kept. Beyond that they are not needed: with so many
+rivals, the number who beat a given value hardly varies, and a few tables pin it down.
 """
 
 from statistics import NormalDist
@@ -12,10 +12,7 @@ import numpy as np
 from course_lib._types import Array
 from course_lib.models._numerics import blocks
 
-MAX_SIMULATED = 10_000
-TABLES = 2_000
-#: How many tables stand in for the rivals when there are more groups than that.
-FEW_TABLES = 24
+MOST_SIMULATED, TABLES = 2_000, 2_000
 
 
 def rank_ends(estimate: Array, sd: Array, tail: float, rng: np.random.Generator) -> Array:
@@ -23,7 +20,7 @@ def rank_ends(estimate: Array, sd: Array, tail: float, rng: np.random.Generator)
     # Standard units keep a small sd from being lost beside a large estimate, or overflowing.
     estimate = estimate - np.quantile(estimate, 0.5, method="lower")
     unit = max(abs(estimate).max(), sd.max()) or 1.0
-    method = by_simulation if len(estimate) <= MAX_SIMULATED else by_counting_rivals
+    method = by_simulation if len(estimate) <= MOST_SIMULATED else by_counting_rivals
     return method(estimate / unit, sd / unit, tail, rng)
 
 
@@ -58,11 +55,12 @@ def by_counting_rivals(estimate: Array, sd: Array, tail: float, rng: np.random.G
 def _rivals(estimate: Array, sd: Array, z: float, rng: np.random.Generator) -> tuple[Array, Array]:
     """The mean and variance of how many others beat a group that is z sd above its estimate."""
     k = len(estimate)
+    tables = max(24, 240_000 // k)
     order = np.argsort(estimate + z * sd)  # searching for values in order is several times quicker
     estimate, sd = estimate[order], sd[order]
     at = estimate + z * sd
     total, squares = np.zeros(k), np.zeros(k)
-    for _ in range(FEW_TABLES):
+    for _ in range(tables):
         theta = estimate + sd * rng.standard_normal(k)
         count = k - np.searchsorted(np.sort(theta), at, "right") - (theta > at)
         total += count
@@ -70,8 +68,8 @@ def _rivals(estimate: Array, sd: Array, z: float, rng: np.random.Generator) -> t
     # Groups that tie for certain share their places: z sets how far up the tie this one stands.
     fixed = estimate + 1e-3 * sd == estimate
     tied = np.searchsorted(at[fixed], at, "right") - np.searchsorted(at[fixed], at) - 1
-    mean = total / FEW_TABLES + fixed * tied * NormalDist().cdf(-z)
-    variance = (squares - total**2 / FEW_TABLES).clip(min=0) / (FEW_TABLES - 1)
+    mean = total / tables + fixed * tied * NormalDist().cdf(-z)
+    variance = (squares - total**2 / tables).clip(min=0) / (tables - 1)
     back = np.empty_like(order)
     back[order] = np.arange(k)
     return mean[back], variance[back]

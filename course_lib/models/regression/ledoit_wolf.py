@@ -1,4 +1,4 @@
-"""Ledoit and Wolf's shrinkage of a covariance matrix toward a multiple of the identity."""
+"""Equation 11.5 (shrunk-covariance): Ledoit and Wolf's shrinkage of a covariance matrix."""
 
 import numpy as np
 

@@ -1,10 +1,10 @@
-"""Ridge regression, in the coordinates where it is ordinary shrinkage.
+"""Ridge regression, equation 11.2 (ridge-objective), in coordinates where it is plain shrinkage.
 
     z = α + Xθ + e        θ_j ~ N(0, A)        e_t ~ N(0, σ²)
 
 Write the centred X as U diag(d) W. Along row j of W, least squares gives y_j = u_j'z/d_j, with
 variance V_j = σ²/d_j² and independently of the other rows. Ridge shrinks that toward zero by
-B_j = λ/(λ + d_j²), where λ = σ²/A.
+B_j = λ/(λ + d_j²), where λ = σ²/A, as in equation 11.3 (penalty-is-ratio).
 """
 
 from typing import NamedTuple
@@ -51,12 +51,22 @@ class Directions(NamedTuple):
 
 
 def directions(z: Array, X: Array) -> Directions:
-    """Centre and rotate, dropping the directions about which the rows say nothing."""
-    # Subtracting a row first makes a constant column exactly zero.
-    z, X = z - z[0], X - X[0]
-    z, X = z - z.mean(), X - X.mean(0)
+    """Rotate centred data, dropping the directions about which the rows say nothing."""
+    W, precision, y = _by_gram_matrix(z, X) or _by_svd(z, X)
+    return Directions(W, precision, y, float(np.sum((z - X @ (y @ W)) ** 2)), len(z) - 1)
+
+
+def _by_svd(z: Array, X: Array) -> tuple[Array, Array, Array]:
     U, d, W = np.linalg.svd(X, full_matrices=False)
     seen = d > d[0] * max(*X.shape, 100) * np.finfo(float).eps
-    U, d, W = U[:, seen], d[seen], W[seen]
-    along = z @ U
-    return Directions(W, d**2, along / d, float(np.sum((z - U @ along) ** 2)), len(z) - 1)
+    return W[seen], d[seen] ** 2, (z @ U)[seen] / d[seen]
+
+
+def _by_gram_matrix(z: Array, X: Array) -> tuple[Array, Array, Array] | None:
+    """The same from X'X, which is quicker, unless its condition number would cost digits."""
+    if len(X) < 2 * X.shape[1]:
+        return None
+    precision, vectors = np.linalg.eigh(X.T @ X)
+    if precision[0] < 1e-6 * precision[-1]:
+        return None
+    return vectors.T, precision, (z @ X) @ vectors / precision
