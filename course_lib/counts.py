@@ -60,11 +60,11 @@ def shrink_counts(
     :math:`(x_i + M\mu_i)/(n_i + M)`, so the shrinkage is :math:`B_i = M/(M + n_i)`.
 
     Results allow for estimating :math:`\mu_i`, and are averaged over :math:`M` under a prior that
-    is nearly flat in the variance :math:`A` of the true rates. (With over 5,000 distinct rows,
-    the most probable :math:`\log M` is used.) Intervals stay between 0 and 1, and always include
-    the estimate; one for 0 of n that nearly reaches 0 is extended to it, and likewise at 1. So 0
-    of n, n of n, and a table with no successes or no detectable spread all get intervals of some
-    width. To predict counts, use :meth:`~course_lib.counts.CountFit.future_count`.
+    is nearly flat in the variance :math:`A` of the true rates. Intervals stay between 0 and 1,
+    and always include the estimate; one for 0 of n that nearly reaches 0 is extended to it, and
+    likewise at 1. So 0 of n, n of n, and a table with no successes or no detectable spread all get
+    intervals of some width. To predict counts, use
+    :meth:`~course_lib.counts.CountFit.future_count`.
 
     Parameters
     ----------

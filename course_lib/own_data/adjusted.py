@@ -1,4 +1,4 @@
-"""Risk adjustment: shrink groups' rates after allowing for the kinds of row that each one has."""
+"""Risk adjustment in chapter 12 (your-own-data): allow for each group's rows, then shrink."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from course_lib._types import Array
 from course_lib.counts import CountFit, fit_counts
 from course_lib.models._standard_normal import ndtri
 from course_lib.models.counts import standardised
-from course_lib.models.counts.within_groups import Rows, dispersion, slopes
+from course_lib.models.counts.within_groups import CountRows, dispersion, slopes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,13 +65,13 @@ def adjusted_counts(
     plan = design(layout, group_covariates)
     _, x, n, _ = read_counts(np.asarray(x), np.asarray(n), None, binomial=binomial)
     if not row_covariates.shape[1]:
-        rows = Rows(x[order], n[order], np.empty((0, len(x))), lengths)
+        rows = CountRows(x[order], n[order], np.empty((0, len(x))), lengths)
         phi = dispersion(rows, np.zeros(len(x)), binomial=binomial)
         x, n = rows.total(rows.x) / phi, rows.total(rows.n) / phi
         fit = CountFit(*fit_counts(layout, x, n, plan, binomial=binomial))
         return Adjusted(fit, np.zeros(len(x)), phi)
     z, scale = _scaled(row_covariates)
-    rows = Rows(x[order], n[order], z.take(order, axis=1), lengths)
+    rows = CountRows(x[order], n[order], z.take(order, axis=1), lengths)
     _require_varying(rows, list(row_covariates.columns))
 
     gamma, covariance = slopes(rows, binomial=binomial)
@@ -86,7 +86,7 @@ def adjusted_counts(
     near, drift = _following_the_mix(layout, counts, phi, plan, binomial=binomial)
     if binomial:
         counts = standardised.proportions(rows, eta, near)
-    errors = np.vstack([np.linalg.cholesky(covariance).T @ counts.speed, drift])
+    errors = np.vstack([np.linalg.cholesky(covariance).T @ counts.gradient, drift])
     fields = fit_counts(
         layout, counts.x / phi, counts.n / phi, plan, binomial=binomial, errors=errors
     )
@@ -128,7 +128,7 @@ def _scaled(covariates: pd.DataFrame) -> tuple[Array, Array]:
     return (z - z.mean(1, keepdims=True)) / unit, (span * unit)[:, 0]
 
 
-def _require_varying(rows: Rows, names: list[Any]) -> None:
+def _require_varying(rows: CountRows, names: list[Any]) -> None:
     within = rows.z - rows.each(rows.total(rows.z) / rows.lengths)
     left = np.zeros(len(names))
     left[: len(rows.x)] = abs(np.diag(np.linalg.qr(within.T, mode="r")))

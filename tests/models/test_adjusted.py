@@ -10,7 +10,7 @@ from scipy import optimize, special
 
 from benchmarks.counts import rows
 from course_lib.counts import shrink_counts, shrink_rates
-from course_lib.models.counts.within_groups import PRIOR_SD, Rows, slopes
+from course_lib.models.counts.within_groups import PRIOR_SD, CountRows, slopes
 from course_lib.own_data.adjusted import adjusted_counts
 
 both = pytest.mark.parametrize("binomial", [True, False])
@@ -44,7 +44,7 @@ def test_slopes_maximise_the_conditional_likelihood_found_by_enumeration(size):
 
     best = optimize.minimize_scalar(depth).x
     curvature = np.diff([depth(best + d) for d in (-0.01, 0, 0.01)], 2) / 0.01**2
-    data = Rows(x.ravel(), np.ones(x.size), z.reshape(1, -1), np.full(20, size))
+    data = CountRows(x.ravel(), np.ones(x.size), z.reshape(1, -1), np.full(20, size))
     gamma, covariance = slopes(data, binomial=True)
     assert gamma == pytest.approx([best], rel=1e-3)
     assert covariance[0] == pytest.approx(1 / curvature, rel=0.02)

@@ -11,10 +11,9 @@ from benchmarks.counts import groups
 from course_lib import datasets
 from course_lib.counts import shrink_counts, shrink_rates
 from course_lib.models.counts import spread as count_spread
-from course_lib.models.counts.likelihood import Counts, log_likelihood
+from course_lib.models.counts.likelihood import log_likelihood
 from course_lib.models.counts.prediction import future_ends
 from course_lib.models.counts.rising import log_rising, rising_slopes
-from course_lib.models.counts.theta import Theta
 
 both = pytest.mark.parametrize("fit", [shrink_counts, shrink_rates])
 CITIES, HOSPITALS = datasets.load("toxoplasmosis"), datasets.load("ny_hospitals")
@@ -46,10 +45,9 @@ def test_the_rising_factorial_is_a_product(a, x):
 @both
 def test_the_likelihoods_are_scipys(fit):
     x, n, binomial = np.array([0.0, 3, 9, 9]), np.array([4.0, 50, 9, 700]), fit is shrink_counts
-    counts, mu = Counts(x[None], n[None], np.ones((1, 4)), np.ones(4), binomial), np.full(4, 0.2)
     constant = np.log(special.comb(n, x)) if binomial else -special.gammaln(x + 1)
     for M in np.array([0.01, 5, 3000]):
-        ours = log_likelihood(counts, M, mu, 1 - binomial * mu).ravel() + constant
+        ours = log_likelihood(x, n, 0.2 * M, (1 - 0.2 * binomial) * M, binomial=binomial) + constant
         assert ours == pytest.approx(log_pmf(fit, x, n, 0.2, M), abs=1e-7)
 
 
@@ -151,9 +149,9 @@ def test_future_counts_are_the_quantiles_found_by_adding_up(binomial, m, tail):
     else:
         b += a
         theta, future = stats.gamma(a, scale=1 / b), stats.nbinom(a, b / (b + m))
-    p, mean = np.array([[0.63, 0.36, 0.01]]), theta.mean()[None]
-    given = Theta(mean, 1 - binomial * mean, theta.var()[None], mean, mean)
-    ours = future_ends(tail, p, given, np.full((1, 25), float(m)), binomial=binomial)
+    p, mean = np.array([0.63, 0.36, 0.01]), theta.mean()
+    given = mean, 1 - binomial * mean, theta.var()
+    ours = future_ends(tail, p[:, None], *given, np.full(25, float(m)), binomial=binomial)
     below = (p @ future.pmf(np.arange((1 if binomial else 4) * m + 40)[:, None, None])).cumsum(0)
     np.testing.assert_array_equal(ours, [(below < q).sum(0) for q in (tail, 1 - tail)])
 
@@ -202,14 +200,20 @@ def test_the_population_is_in_the_users_unit_of_exposure():
 
 
 @both
-def test_the_shortcut_for_many_rows_agrees_with_the_grid(fit, monkeypatch):
+@pytest.mark.parametrize("covariate", [False, True])
+@pytest.mark.parametrize(("mu", "M"), [(0.2, 30), (0.2, 1e8), (0.001, 300), (1e-9, 1e12)])
+def test_the_shortcuts_for_many_rows_agree_with_the_grid(fit, mu, M, covariate, monkeypatch):
     rng = np.random.default_rng(2)
-    n = rng.integers(1, 200, 1500)
-    _, x = simulate(fit, rng, n, 0.2, 30, 1500)
-    grid, population = fit(x, n).table(), fit(x, n).population()
-    monkeypatch.setattr(count_spread, "MANY_ROWS", 10)
-    pd.testing.assert_frame_equal(fit(x, n).table(), grid, rtol=0.02)
-    pd.testing.assert_frame_equal(fit(x, n).population(), population, rtol=0.01)
+    n, z = rng.integers(1, 400, 600), rng.normal(size=600) if covariate else None
+    _, x = simulate(fit, rng, n, mu, M, 600)
+    quick = fit(x, n, covariates=z)
+    table, population = quick.table(), quick.population()
+    monkeypatch.setattr(count_spread, "INTERPOLATE_FROM", np.inf)
+    grid = fit(x, n, covariates=z)
+    errors = (table - grid.table())[["estimate", "sd", "low", "high"]].div(table.sd, axis=0)
+    assert errors.abs().max(axis=None) < 0.002
+    pd.testing.assert_frame_equal(table, grid.table(), rtol=0.02)
+    pd.testing.assert_frame_equal(population, grid.population(), rtol=0.01)
 
 
 @both

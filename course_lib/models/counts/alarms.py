@@ -1,4 +1,4 @@
-"""The tests of ``alarms`` for one table of counts, whose tails are far from normal.
+"""The checks of chapter 9 (when-it-fails) for counts, whose tails are far from normal.
 
     x_i | θ_i ~ Binomial(n_i, θ_i)    θ_i ~ Beta(1/(φ q_i), 1/(φ p_i))         logit p_i = η_i
     x_i | θ_i ~ Poisson(n_i θ_i)      θ_i ~ Gamma(1/φ, rate 1/(φ p_i))         log p_i = η_i
@@ -14,6 +14,7 @@ import numpy as np
 from course_lib._types import Array
 from course_lib.models._numerics import solve
 from course_lib.models._standard_normal import ndtr
+from course_lib.models.counts.likelihood import log_likelihood
 from course_lib.models.counts.rising import log_rising
 from course_lib.models.normal import alarms
 from course_lib.models.normal.model import Averages, Regression
@@ -99,10 +100,10 @@ def spread(table: Tally) -> float:
     beta, _ = _regress(table, np.zeros((1, 1)), firth=False)
     p, q = table.rates(table.eta + beta[0] @ table.X)
     e, v = table.x - table.n * p, table.n * p * q
-    lean, pairs = 1 - 2 * table.binomial * p, 1 - table.binomial / table.n
+    q_minus_p, pairs = 1 - 2 * table.binomial * p, 1 - table.binomial / table.n
     U = np.linalg.qr((table.X * np.sqrt(v)).T)[0]
     h, c = np.vecdot(U, U), 1 / (v + 1)
-    score = c @ (e * e - lean * e - v + v * h * pairs)
+    score = c @ (e * e - q_minus_p * e - v + v * h * pairs)
 
     # The cumulants of a quadratic form, 2 tr(DR)² and 8 tr(DR)³, where R = I − UU'.
     d = c * v * np.sqrt(pairs)
@@ -111,8 +112,8 @@ def spread(table: Tally) -> float:
     if variance < 1e-9:
         return 1.0
     third = 8 * (d**3 @ (1 - 3 * h) + 3 * np.vdot(G, G2) - np.vdot(G @ G, G))
-    third += 4 * (c * d * d) @ (lean**2 * (1 - h) ** 3)  # what counts add to it
-    score -= (c * abs(lean)) @ d**2 / (d @ d)  # half a pair, for continuity
+    third += 4 * (c * d * d) @ (q_minus_p**2 * (1 - h) ** 3)  # what counts add to it
+    score -= (c * abs(q_minus_p)) @ d**2 / (d @ d)  # half a pair, for continuity
     df = 8 * variance**3 / third**2
     return float(chdtrc(df, max(0, df + score * np.sqrt(2 * df / variance))))
 
@@ -146,8 +147,8 @@ def _regress(table: Tally, phi: Array, *, firth: bool = True) -> tuple[Array, Ar
         groups = Averages(y, within + between, table.X)
         fit = Regression(groups, A=0)
         if firth:
-            lean = 1 - 2 * table.binomial * table.rates(eta)[0]
-            y += lean * fit.mu_variance / 2
+            q_minus_p = 1 - 2 * table.binomial * table.rates(eta)[0]
+            y += q_minus_p * fit.mu_variance / 2
             fit = Regression(groups, A=0)
         step, root = fit.coefficients()
         change = step @ table.X
@@ -168,10 +169,7 @@ def _dispersion(table: Tally) -> Dispersion:
         beta, root = _regress(table, phi)
         eta = table.eta + beta @ table.X
         a, b = _shapes(table, eta, phi)
-        if table.binomial:
-            log = log_rising(a, x) + log_rising(b, n - x) - log_rising(a + b, n)
-        else:
-            log = log_rising(a, x) - a * np.log1p(n / b) - x * np.log(b + n)
+        log = log_likelihood(x, n, a, b, binomial=table.binomial)
         _, within, between = table.working(eta, phi)
         prior = np.log(np.square(between / (within + between)).sum(-1)) / 2
         log = log.sum(-1) + np.linalg.slogdet(root)[1] + prior
@@ -211,11 +209,11 @@ def _smaller_tail(table: Tally, fit: Dispersion) -> Array:
 
     def at_least(x: Array) -> Array:
         possible = (x > 0) & ((x <= n) | (not table.binomial))
-        safe = np.where(possible, x, 1)
+        count = np.where(possible, x, 1)
         if table.binomial:
-            z = _saddlepoint([a, n - safe + 1], [b, safe], 0 * a, error)
+            z = _saddlepoint([a, n - count + 1], [b, count], 0 * a, error)
         else:
-            z = _saddlepoint([a], [safe], np.log(n / b), error)
+            z = _saddlepoint([a], [count], np.log(n / b), error)
         return np.where(possible, z, np.where(x > 0, -np.inf, np.inf))
 
     upper, lower = ndtr(at_least(table.x)), ndtr(-at_least(table.x + 1))

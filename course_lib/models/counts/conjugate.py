@@ -1,26 +1,59 @@
-"""What the beta-binomial and gamma-Poisson models say about each group's true rate.
+"""What the two models of chapter 8 (counts) say about each group's true rate.
 
 Given M and μ_i, the posterior of θ_i is a beta or a gamma with mean B_i μ_i + (1 − B_i) y_i,
 where B_i = M/(M + n_i). Uncertainty about μ_i adds to its variance. Uncertainty about M makes it
 a mixture, with a component for each value of M.
 """
 
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from course_lib._types import Array
-from course_lib.models._numerics import blocks
+from course_lib.models import formulas
+from course_lib.models._numerics import average, in_blocks
 from course_lib.models.counts.likelihood import Counts
-from course_lib.models.counts.population import CountPopulation, prior_variances
+from course_lib.models.counts.population import CountPopulation, median_variance
 from course_lib.models.counts.prediction import future_ends
 from course_lib.models.counts.quantiles import rate_interval
-from course_lib.models.counts.spread import posterior_of_M
-from course_lib.models.counts.theta import Theta, given_M
+from course_lib.models.counts.spread import Spread, gauss_rule, posterior_of_M
 
 #: From this many groups on, give a model one data set at a time, and it merges repeated rows.
 MERGE_FROM = 200
+
+
+class GivenM(NamedTuple):
+    """The beta or gamma posterior of each θ_i, with axes (values of M, sets, rows)."""
+
+    estimate: Array
+    rest: Array  #: 1 − estimate (or 1), without the rounding error of subtracting
+    variance: Array
+    B: Array
+    mu: Array
+
+
+def given_M(counts: Counts, spread: Spread, adjustment_variance: Array) -> GivenM:
+    """``binomial`` multiplies the terms that the gamma lacks."""
+    x, n, binomial = counts.x, counts.n, counts.binomial
+    mu, mu_rest = counts.means(spread.beta)
+    M = counts.worth(np.exp(spread.t), mu, mu_rest)
+    B = formulas.count_shrinkage(n, M)
+    estimate = formulas.count_estimate(x, n, mu, M)
+    rest = formulas.count_estimate(n - x, n, mu_rest, M) if binomial else mu_rest
+
+    # Take μ_i to be the beta or gamma whose η has this peak and curvature. Unlike a normal
+    # η, that stays right when there are hardly any successes.
+    eta_variance = (spread.covariance @ counts.X * counts.X).sum(-2)
+    v = mu * mu_rest
+    derivative = B * (binomial * mu**2 * rest + mu_rest**2 * estimate if counts.share_shape else v)
+    for_mu = derivative**2 * eta_variance / (1 + binomial * eta_variance * v)
+    variance = for_mu + (estimate * rest - binomial * for_mu) / (M + n + binomial)
+    if adjustment_variance.any():  # which is on the scale of the log or logit of θ
+        added = adjustment_variance * estimate * rest
+        variance += (estimate * rest - binomial * variance) * added / (1 + binomial * added)
+    return GivenM(estimate, rest, variance, B, mu)
 
 
 class _Summary(NamedTuple):
@@ -48,26 +81,26 @@ class Conjugate:
             x, n, X, errors = x[:, kept], n[:, kept], X[:, kept], errors[:, kept]
         counts, self._errors = Counts(x, n, X, repeats, binomial), errors
         self.counts = counts.sharing_shape() if len(X) > 1 else counts
-        self.spread = posterior_of_M(self.counts)
+        self.grid = posterior_of_M(self.counts)
+        self.spread = gauss_rule(self.counts, self.grid)
+        self.p = self.spread.p
 
-    def _components(self, rows: Array | slice) -> tuple[Counts, Theta]:
-        counts = self.counts.take(rows)
-        return counts, given_M(counts, self.spread, np.square(self._errors[:, rows]).sum(0))
+    def _given_each_M(self, rows: Array | slice) -> GivenM:
+        return given_M(self.counts.take(rows), self.spread, np.square(self._errors[:, rows]).sum(0))
+
+    def _in_blocks(self, work: Callable[[slice], Sequence[Array] | Array]) -> list[Array]:
+        return in_blocks(work, len(self.counts.repeats), self.counts.numbers_each(len(self.p)))
 
     @cached_property
     def _summary(self) -> _Summary:
-        cuts = self.counts.cuts(self.spread.p.shape[1])
-        return _Summary(*np.concatenate([self._summarise(rows) for rows in cuts], axis=-1))
+        def summarise(rows: slice) -> _Summary:
+            p, each = self.p, self._given_each_M(rows)
+            estimate, B = average(p, each.estimate), average(p, each.B)
+            variance = average(p, each.variance + (each.estimate - estimate) ** 2)
+            # Weighting μ by B makes the estimate exactly B μ + (1 − B) y in the reported values.
+            return _Summary(estimate, variance, B, average(p, each.B * each.mu) / B)
 
-    def _summarise(self, rows: slice) -> _Summary:
-        def average(values: Array) -> Array:
-            return (self.spread.p[:, None] @ values)[:, 0]
-
-        _, given = self._components(rows)
-        mean, B = average(given.mean), average(given.B)
-        variance = average(given.variance + (given.mean - mean[:, None]) ** 2)
-        # Weighting μ by B makes the estimate exactly B μ + (1 − B) y in the reported values.
-        return _Summary(mean, variance, B, average(given.B * given.prior_mean) / B)
+        return _Summary(*self._in_blocks(summarise))
 
     @property
     def estimate(self) -> Array:
@@ -88,13 +121,11 @@ class Conjugate:
     @cached_property
     def prior_variance(self) -> Array:
         """A at the posterior median of M, averaged over groups if their prior means differ."""
-        p = self.spread.p
-        log_A, below = np.log(prior_variances(self.counts, self.spread)[0]), p.cumsum(-1) - p / 2
-        return np.exp([[np.interp(0.5, *pair)] for pair in zip(below, log_A, strict=True)])
+        return median_variance(self.counts, self.grid)
 
     @cached_property
     def population(self) -> CountPopulation:
-        return CountPopulation(self.counts, self.spread, self._errors, self.prior_variance.item())
+        return CountPopulation(self.counts, self.grid, self._errors, self.prior_variance.item())
 
     def interval(self, tail: float, extra_variance: Array) -> Array:
         """The ends that leave out ``tail`` on each side. They never leave the possible range."""
@@ -103,26 +134,30 @@ class Conjugate:
                 "extra_variance is for measurements. To predict counts, call "
                 "future_count(size), where size is the number of further trials or the exposure."
             )
-        p, ends = self.spread.p, []
-        for rows in self.counts.cuts(p.shape[1]):
-            counts, given = self._components(rows)
-            ends.append(rate_interval(tail, p, *given[:3], binomial=counts.binomial))
-        low, high = _reach_the_edges(self.counts, *np.concatenate(ends, axis=-1))[..., self._row]
+
+        def ends(rows: slice) -> Array:
+            each = self._given_each_M(rows)
+            return rate_interval(tail, self.p, *each[:3], binomial=self.counts.binomial)
+
+        low, high = _reach_the_edges(self.counts, *self._in_blocks(ends))[..., self._row]
         # A posterior can be so skewed that its mean lies in a tail. Reach at least that far.
         return np.stack([np.minimum(low, self.estimate), np.maximum(high, self.estimate)])
 
     def future_count(self, tail: float, size: Array) -> Array:
         """The ends for each group's count in ``size`` more trials, or that much more exposure."""
-        p, rows = self.spread.p, np.arange(len(self.counts.repeats))[self._row]
+        rows = np.arange(len(self.counts.repeats))[self._row]
         back: Array | slice = slice(None)
         if len(size) == 1:
             kept, back, _ = _distinct(rows, size[0], np.empty((0, len(rows))))
             rows, size = rows[kept], size[:, kept]
-        ends = []
-        for s in blocks(len(rows), 16 * p.size):
-            counts, given = self._components(rows[s])
-            ends.append(future_ends(tail, p, given, size[:, s], binomial=counts.binomial))
-        return np.concatenate(ends, axis=-1)[..., back]
+
+        def ends(some: slice) -> Array:
+            each = self._given_each_M(rows[some])
+            return future_ends(
+                tail, self.p, *each[:3], size[:, some], binomial=self.counts.binomial
+            )
+
+        return np.array(in_blocks(ends, len(rows), 16 * self.p.size))[..., back]
 
 
 def _reach_the_edges(counts: Counts, low: Array, high: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Quantiles of a future count Y, in m more trials or m more exposure.
+"""Predictions in chapter 8 (counts): quantiles of a count Y, in m more trials or exposure.
 
 If θ is Beta(a, b), Y is beta-binomial. If θ is a gamma of shape a and rate b, Y is negative
 binomial. No probabilities are added up one count at a time, so a large m costs no more.
@@ -7,49 +7,45 @@ binomial. No probabilities are added up one count at a time, so a large m costs 
 import numpy as np
 
 from course_lib._types import Array
+from course_lib.models._numerics import average
+from course_lib.models.counts.likelihood import log_likelihood
 from course_lib.models.counts.quantiles import beta_size, rate_interval
 from course_lib.models.counts.rising import log_rising
-from course_lib.models.counts.theta import Theta
 
 #: The trapezoid rule over a bell with exponential tails: points, in sds, and their widths.
 _STEPS = np.linspace(-2.75, 2.75, 33)
 _POINTS, _WIDTHS = 2 * np.sinh(_STEPS), np.cosh(_STEPS)
 
 
-def future_ends(tail: float, p: Array, theta: Theta, m: Array, *, binomial: bool) -> Array:
+def future_ends(
+    tail: float, p: Array, mean: Array, rest: Array, variance: Array, m: Array, *, binomial: bool
+) -> Array:
     """The least counts y at which P(Y ≤ y) reaches ``tail`` and 1 − ``tail``, stacked."""
-    mean, rest, variance = theta[:3]
     if binomial:
         a, b = beta_size(mean, rest, variance) * np.array([mean, rest])
     else:
         a, b = mean * mean / variance, mean / variance
-    noisy = variance + (mean * rest - binomial * variance) / np.maximum(m, 1e-100)[:, None]
+    noisy = variance + (mean * rest - binomial * variance) / np.maximum(m, 1e-100)
     guesses = m * rate_interval(tail, p, mean, rest, noisy, binomial=binomial)
     # By Markov's inequality, a count cannot often be many times its mean.
-    most = m if binomial else np.minimum(m * (p[:, None] @ mean)[:, 0] / tail, 2.0**52)
-    a, b, p = (
-        np.broadcast_to(v, a.shape).swapaxes(1, 2).reshape(m.size, -1) for v in (a, b, p[..., None])
-    )
+    most = m if binomial else np.minimum(m * average(p, mean) / tail, 2.0**52)
+    a, b, p = (np.broadcast_to(v, a.shape).reshape(len(a), -1) for v in (a, b, p))
+    distribution = _beta_binomial if binomial else _negative_binomial
 
-    def quantile(wanted: float, y: Array) -> Array:
-        """Newton's method on the whole numbers, with bisection where that is slow."""
-        low, high = np.zeros(m.size), np.floor(most).ravel()
-        steps = 0
+    def quantile(chance: float, guess: Array) -> Array:
+        """Bisection, after strides that double outward from the guess, which is seldom far off."""
+        low, high, y, stride = np.zeros(m.size), np.floor(most).ravel(), guess.round(), 1.0
         while len(left := np.flatnonzero(low < high)):
-            at = y[left].round().clip(low[left], high[left] - 1)
-            i, j = np.nonzero(p[left] > 1e-8 * tail)
+            at = y[left].clip(low[left], high[left] - 1)
+            j, i = np.nonzero(p[:, left] > 1e-8 * tail)
             rows = left[i]
-            parts = (_beta_binomial if binomial else _negative_binomial)(
-                at[i], m.flat[rows], a[rows, j], b[rows, j]
-            )
-            below, here = (np.bincount(i, p[rows, j] * part) for part in parts)
-            enough = below >= wanted
+            parts = distribution(at[i], m.flat[rows], a[j, rows], b[j, rows])
+            below, here = (np.bincount(i, p[j, rows] * part) for part in parts)
+            enough = below >= chance
             high[left] = np.where(enough, at, high[left])
-            low[left] = np.where(enough, np.where(below - here < wanted, at, low[left]), at + 1)
-            newton = np.ceil(at + (wanted - below) / (here + 1e-200))
-            steps += 1
-            trusted = (steps < 12) & (low[left] <= newton) & (newton <= high[left])
-            y[left] = np.where(trusted, newton, np.sqrt((low[left] + 1) * high[left]) - 0.5)
+            low[left] = np.where(enough, np.where(below - here < chance, at, low[left]), at + 1)
+            y[left] = np.floor((low[left] + high[left]) / 2).clip(at - stride, at + stride)
+            stride *= 2
         return high.reshape(m.shape)
 
     return np.stack([quantile(tail, guesses[0].ravel()), quantile(1 - tail, guesses[1].ravel())])
@@ -76,7 +72,7 @@ def _beta_binomial(y: Array, m: Array, a: Array, b: Array) -> tuple[Array, Array
     theta, U = np.array([a, b]), np.array([y + 1, m - y])
     swap = (1 / theta).sum(0) < (1 / U).sum(0)
     chance = _chance_below(np.where(swap, U, theta), np.where(swap, theta, U))
-    log_here = log_rising(a, y) + log_rising(b, m - y) - log_rising(a + b, m)
+    log_here = log_likelihood(y, m, a, b, binomial=True)
     log_here += log_rising(m - y + 1, y) - gammaln(y + 1)
     return np.where(swap, 1 - chance, chance), np.exp(log_here)
 

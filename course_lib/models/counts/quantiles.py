@@ -1,19 +1,14 @@
-"""Quantiles of mixtures of beta or gamma distributions, each given by its mean and variance.
+"""The intervals of chapter 8 (counts): quantiles of mixtures of betas or of gammas.
 
-Components have axes (sets, components, rows), and their probabilities (sets, components).
-``rest`` is 1 − mean, kept separately so that a rate near 1 is as accurate as one near 0.
+Components lie along the first axis, and each is given by its mean and variance. ``rest`` is
+1 − mean, kept separately so that a rate near 1 is as accurate as one near 0.
 """
-
-from collections.abc import Callable
 
 import numpy as np
 
 from course_lib._types import Array
-from course_lib.models._numerics import solve
+from course_lib.models._numerics import WithSlope, average, mixture_quantile
 from course_lib.models._standard_normal import ndtri
-
-#: From a point on the log or logit scale, to each component's distribution function and density.
-_Curves = Callable[[Array], tuple[Array, Array]]
 
 
 def beta_size(mean: Array, rest: Array, variance: Array) -> Array:
@@ -31,59 +26,56 @@ def rate_interval(
 
 
 def _beta_interval(tail: float, p: Array, mean: Array, rest: Array, variance: Array) -> Array:
-    from scipy.special import betainc, betaincinv, betaln, expit, log_expit
+    from scipy.special import betainc, betaln, expit
 
-    size = beta_size(mean, rest, variance)
-    flip = _average(p, mean) > 0.5
-    small, large = np.where(flip[:, None], [rest, mean], [mean, rest])
-    a, b = size * small, size * large
-    if p.shape[1] == 1:
-        ends = np.stack([betaincinv(a, b, q)[:, 0] for q in (tail, 1 - tail)])
-    else:
-        constant = betaln(a, b)
+    flip = average(p, mean) > 0.5  # work near 0, where floats are finest
+    a, b = beta_size(mean, rest, variance) * np.where(flip, [rest, mean], [mean, rest])
+    constant = betaln(a, b)
 
-        def curves(u: Array) -> tuple[Array, Array]:
-            return betainc(a, b, expit(u)), np.exp(a * log_expit(u) + b * log_expit(-u) - constant)
+    def curves(logit: Array) -> tuple[Array, Array]:
+        log_density = a * logit - (a + b) * np.logaddexp(0, logit) - constant
+        return betainc(a, b, expit(logit)), np.exp(log_density)
 
-        ends = expit(_quantiles(tail, p, curves, np.log(a / b), 1 / a + 1 / b, highest=36))
+    ends = expit(_ends(tail, p, curves, np.log(a / b), 1 / a, 1 / b, highest=36))
     return np.where(flip, 1 - ends[::-1], ends)
 
 
 def _gamma_interval(tail: float, p: Array, mean: Array, variance: Array) -> Array:
-    from scipy.special import gammainc, gammaincinv, gammaln
+    from scipy.special import gammainc, gammaln
 
-    rate = mean / variance
-    shape = mean * rate
-    if p.shape[1] == 1:
-        return np.stack([(gammaincinv(shape, q) / rate)[:, 0] for q in (tail, 1 - tail)])
+    shape, rate = mean * mean / variance, mean / variance
     constant = gammaln(shape)
 
-    def curves(u: Array) -> tuple[Array, Array]:
-        z = rate * np.exp(u)
+    def curves(log: Array) -> tuple[Array, Array]:
+        z = rate * np.exp(log)
         return gammainc(shape, z), np.exp(shape * np.log(z) - z - constant)
 
-    return np.exp(_quantiles(tail, p, curves, np.log(mean), 1 / shape, highest=200))
+    return np.exp(_ends(tail, p, curves, np.log(mean), 1 / shape, 0, highest=200))
 
 
-def _average(p: Array, values: Array) -> Array:
-    return (p[:, None] @ values)[:, 0]
-
-
-def _quantiles(
-    tail: float, p: Array, curves: _Curves, centres: Array, variances: Array, highest: float
+def _ends(
+    tail: float, p: Array, curves: WithSlope, modes: Array, u: Array, v: Array | float, highest: int
 ) -> Array:
-    """Newton's method, from a normal curve with roughly the components' centres and variances."""
-    centre = _average(p, centres)
-    sd = np.sqrt(_average(p, np.minimum(variances, 1) + (centres - centre[:, None]) ** 2))
-    low, high = (-230 - centre) / sd, (highest - centre) / sd
+    """Both ends on the log or logit scale, where a component is log Gamma(1/u) − log Gamma(1/v).
 
-    def quantile(wanted: Array) -> Array:
-        def gap(z: Array) -> tuple[Array, Array]:
-            below, density = (_average(p, c) for c in curves((centre + sd * z)[:, None]))
-            probit = ndtri(below.clip(max=1))
-            return probit - wanted, sd * density * np.exp(probit**2 / 2) * np.sqrt(2 * np.pi)
+    The search starts from the Cornish-Fisher expansion, which often leaves it a single step.
+    """
+    u, v = np.minimum(u, 1), np.minimum(v, 1)
+    means, variances = modes - (u - v) / 2, u + v + (u * u + v * v) / 2
+    centre = average(p, means)
+    gap = means - centre
+    sd = np.sqrt(average(p, variances + gap * gap))
+    skew = average(p, v * v - u * u + gap * (3 * variances + gap * gap)) / sd**3
+    between = (-230 - centre) / sd, (highest - centre) / sd
 
-        u = centre + sd * solve(gap, np.clip(wanted, low, high), 1e-4, (low, high))
-        return np.where(u < -229, -np.inf, u)  # a rate below 1e-99 is as good as 0
+    def standardised(z: Array) -> tuple[Array, Array]:
+        below, density = curves(centre + sd * z)
+        return below, sd * density
 
-    return np.stack([quantile(ndtri(tail)), quantile(-ndtri(tail))])
+    def quantile(chance: float) -> Array:
+        z = ndtri(chance)
+        start = z + skew.clip(-1, 1) * (z * z - 1) / 6
+        end = centre + sd * mixture_quantile(chance, p, standardised, start, between, 4e-3)
+        return np.where(end < -229, -np.inf, end)  # a rate below 1e-99 is as good as 0
+
+    return np.stack([quantile(tail), quantile(1 - tail)])

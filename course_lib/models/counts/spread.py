@@ -1,125 +1,162 @@
-"""The posterior of M, the number of trials that the prior is worth.
+"""The posterior of M in equation 8.2 (imaginary-trials): how many trials the prior is worth.
 
 Let v be the variance of one trial at the pooled rate. The prior makes Mv/(1 + Mv) uniform.
 That is nearly flat in A until the true rates vary by as much as their own size, and then falls
 away, so there is a posterior even when every count is zero. β is integrated out by Laplace's
 method. Where the groups share the shape s, read s for both M and Mv.
+
+The posterior is always found on an even grid of t = log M. With many rows, two devices save
+time: ``_interpolated`` fits only a few values of M, and ``gauss_rule`` averages over only a few.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from course_lib._types import Array
-from course_lib.models.counts.likelihood import Counts, Peak, best_mean
+from course_lib.models._numerics import dot
+from course_lib.models.counts.likelihood import Counts, best_mean
+from course_lib.models.counts.quadrature import gauss_nodes, interpolate
 
 NODES = 41
-#: With more distinct rows than this, M is as good as known.
-MANY_ROWS = 5000
+#: From this many distinct rows on, the devices for speed save more than they cost.
+INTERPOLATE_FROM = 150
 #: How far below its peak a log density stops mattering.
 _DEPTH = 14
+#: With many rows, a short last step toward β may be trusted to gain this much.
+_ROUGH = 3
+#: The longest step in log M over which β and its covariance can be interpolated.
+_WIDEST = 1.5
 
 
 class Spread(NamedTuple):
-    """Values of M with their probabilities, and the mean and covariance of β given each."""
+    """Values of M, along the first axis, and the mean and covariance of β given each."""
 
-    shared: Array
-    p: Array
+    t: Array  #: (values, sets, 1): log M
+    log_density: Array  #: of t, up to a constant
     beta: Array
     covariance: Array
-    log_likelihood: Array
+
+    @property
+    def p(self) -> Array:
+        """Each value's probability. A negligible one was not fitted closely, so it gets none."""
+        p = np.exp(self.log_density - self.log_density.max(0))
+        p[p < 1e-20] = 0
+        return p / p.sum(0)
+
+    def take(self, nodes: Array) -> "Spread":
+        """The values in these places, which have axes (values, sets, 1)."""
+        return Spread(*(a[nodes[..., 0], np.arange(nodes.shape[1])] for a in self))
 
 
 def posterior_of_M(counts: Counts) -> Spread:
-    return _spread(counts, *(_highest if len(counts.repeats) > MANY_ROWS else _grid)(counts))
+    """Even steps in log M, closing in until the posterior fills at least half of them."""
+    fit = _interpolated(counts) if _many_rows(counts) else partial(_fit, counts)
+    (low, high), beta = _range(counts), _pooled_beta(counts, NODES)
+    steps = np.linspace(0, 1, NODES)[:, None, None]
+    while True:
+        grid = fit(low + (high - low) * steps, beta)
+        matters = grid.log_density > grid.log_density.max(0) - _DEPTH
+        first = np.maximum(matters.argmax(0) - 1, 0)
+        last = np.minimum(NODES - matters[::-1].argmax(0), NODES - 1)
+        settled = (last - first >= NODES // 2) | (high - low < 0.01)
+        if settled.all():
+            return grid
+        first, last = np.where(settled, 0, first), np.where(settled, NODES - 1, last)
+        nearest = grid.take(np.rint(first + (last - first) * steps).astype(int))
+        low, high, beta = nearest.t[0], nearest.t[-1], nearest.beta
 
 
-def around(counts: Counts, highest: Spread) -> Spread:
-    """The whole posterior, in even steps of about one sd outward from its most probable value."""
-    top = np.log(highest.shared)
-
-    def visit(t: Array, beta: Array) -> tuple[Array, Peak, float]:
-        peak = best_mean(counts, np.exp(t), beta, tolerance=0.01)
-        return t, peak, _log_density(counts, t, peak).item()
-
-    nodes, step = [visit(top, highest.beta)], 0.7
-    summit = nodes[0][2]
-    while (drop := summit - visit(top - step, highest.beta)[2]) > 1 and step > 1e-4:
-        step /= np.sqrt(2 * drop)
-    for direction in (-1, 1):
-        nodes.reverse()
-        while nodes[-1][2] > summit - _DEPTH / 2:
-            nodes.append(visit(nodes[-1][0] + direction * step, nodes[-1][1].beta))
-    t, peaks, _ = zip(*nodes, strict=True)
-    return _spread(counts, np.hstack(t), Peak(*map(np.hstack, zip(*peaks, strict=True))))
+def log_prior(counts: Counts, t: Array) -> Array:
+    """The log density of t = log M."""
+    log_s = t if counts.share_shape else t + np.log(np.multiply(*counts.pooled()))
+    return log_s - 2 * np.logaddexp(0, log_s)
 
 
-def _spread(counts: Counts, t: Array, peak: Peak) -> Spread:
-    density = _log_density(counts, t, peak)
-    p = np.exp(density - density.max(-1, keepdims=True))
-    # What is negligible was not fitted closely, and must not leak into the averages.
-    p[p < 1e-20] = 0
-    p /= p.sum(-1, keepdims=True)
-    return Spread(np.exp(t), p, peak.beta, np.linalg.inv(peak.curvature), _log_likelihood(peak))
-
-
-def _log_likelihood(peak: Peak) -> Array:
-    return peak.height - np.linalg.slogdet(peak.curvature)[1] / 2
-
-
-def _log_density(counts: Counts, t: Array, peak: Peak) -> Array:
-    """Of t = log M, up to a constant."""
-    s = t if counts.share_shape else t + np.log(np.multiply(*counts.pooled()))
-    return _log_likelihood(peak) + s - 2 * np.logaddexp(0, s)
+def _fit(
+    counts: Counts, t: Array, beta: Array, tolerance: float = 0, to_beat: float = -np.inf
+) -> Spread:
+    """Laplace's method at each t, with the search for β starting from ``beta``."""
+    peak = best_mean(counts, np.exp(t), beta, tolerance, to_beat)
+    log_L = peak.height - np.linalg.slogdet(peak.information)[1] / 2
+    log_density = log_L[..., None] + log_prior(counts, t)
+    return Spread(t, log_density, peak.beta, np.linalg.inv(peak.information))
 
 
 def _range(counts: Counts) -> tuple[Array, Array]:
     """Values of log M from a prior worth next to nothing, to one worth far more than the data."""
     mu, rest = counts.pooled()
     largest = np.maximum((counts.x / counts.n).max(-1, keepdims=True), mu)
-    total = np.maximum((counts.n @ counts.repeats)[:, None], 1 / (mu * rest))
+    trials = np.maximum(dot(counts.n, counts.repeats), 1 / (mu * rest))
     v = mu * rest if counts.share_shape else 1
-    return np.log(v / largest) - _DEPTH, np.log(v * total) + _DEPTH
+    return np.log(v / largest) - _DEPTH, np.log(v * trials) + _DEPTH
 
 
-def _start(counts: Counts) -> Array:
+def _pooled_beta(counts: Counts, copies: int) -> Array:
     """The β that gives every group the pooled rate."""
-    return (np.log(np.divide(*counts.pooled())) * (counts.X @ counts.repeats))[:, None]
+    beta = np.log(np.divide(*counts.pooled())) * (counts.X @ counts.repeats)
+    return np.tile(beta, (copies, 1, 1))
 
 
-def _grid(counts: Counts) -> tuple[Array, Peak]:
-    """Even steps in log M, closing in until the posterior fills at least half of them."""
+def _many_rows(counts: Counts) -> bool:
+    return len(counts.x) == 1 and len(counts.repeats) >= INTERPOLATE_FROM
+
+
+def _interpolated(counts: Counts) -> Callable[[Array, Array], Spread]:
+    """A stand-in for ``_fit``, by adaptive interpolation between about fifteen real fits.
+
+    A cell that matters is halved until curves through 4 and through 6 points agree in its middle.
+    The far limits of the range are fitted only if the posterior reaches toward them.
+    """
     low, high = _range(counts)
-    beta = _start(counts).repeat(NODES, axis=1)
+    start = np.linspace(low + _DEPTH - 1, high - _DEPTH + 1, 6)
+    known = _fit(counts, start, _pooled_beta(counts, 6), _ROUGH)
     while True:
-        t = low + (high - low) * np.linspace(0, 1, NODES)
-        peak = best_mean(counts, np.exp(t), beta)
-        density = _log_density(counts, t, peak)
-        matters = density > density.max(-1, keepdims=True) - _DEPTH
-        first = (matters.argmax(-1, keepdims=True) - 1).clip(min=0)
-        last = (NODES - matters[:, ::-1].argmax(-1, keepdims=True)).clip(max=NODES - 1)
-        settled = (last - first >= NODES // 2) | (high - low < 0.01)
-        if settled.all():
-            return t, peak
-        first, last = np.where(settled, 0, first), np.where(settled, NODES - 1, last)
-        low, high = np.take_along_axis(t, first, -1), np.take_along_axis(t, last, -1)
-        nearest = np.rint(first + (last - first) * np.linspace(0, 1, NODES)).astype(int)
-        beta = np.take_along_axis(peak.beta, nearest[..., None], axis=1)
+        t, height = known.t.ravel(), known.log_density.ravel() - known.log_density.max()
+        middles, higher_end = (t[:-1] + t[1:]) / 2, np.maximum(height[:-1], height[1:])
+        error = abs(interpolate(middles, t, height, 6) - interpolate(middles, t, height, 4))
+        allowed = 0.01 * np.exp(np.clip(-higher_end - error, 0, _DEPTH) / 3)
+        coarse = (higher_end > -_DEPTH) & (error > allowed) & (np.diff(t) > 1e-4)
+        coarse |= (higher_end > -_DEPTH) & (np.diff(t) > _WIDEST)
+        limits = np.setdiff1d(np.append(low, high)[height[[0, -1]] > -_DEPTH], t)
+        wanted = np.append(middles[coarse], limits)
+        if not len(wanted):
+            return lambda t, _: _between(known, t.ravel())
+        guess = _between(known, wanted)
+        new = _fit(counts, guess.t, guess.beta, _ROUGH, known.log_density.max())
+        known = Spread(*map(np.concatenate, zip(known, new, strict=True)))
+        known = known.take(known.t.argsort(0))
 
 
-def _highest(counts: Counts) -> tuple[Array, Peak]:
-    """The most probable log M of one data set. It is finite even if the groups look alike."""
-    from scipy.optimize import minimize_scalar
+def _between(known: Spread, t: Array) -> Spread:
+    """One data set's fits at other values of t. Far from the peak, straight lines are safer."""
+    nodes, height = known.t.ravel(), known.log_density.ravel()
+    inside, cell = t.clip(nodes[0], nodes[-1]), np.searchsorted(nodes[1:-1], t)
+    matters = np.maximum(height[cell], height[cell + 1]) > height.max() - _DEPTH
 
-    tried: dict[float, Peak] = {}
+    def at_t(values: Array) -> Array:
+        result = interpolate(inside, nodes, values, 2)
+        result[matters] = interpolate(inside[matters], nodes, values, 6)
+        return result
 
-    def depth(log_M: float) -> float:
-        nearest = min(tried, key=lambda other: abs(other - log_M), default=None)
-        beta = _start(counts) if nearest is None else tried[nearest].beta
-        t = np.full((1, 1), log_M)
-        tried[log_M] = best_mean(counts, np.exp(t), beta, tolerance=0.01)
-        return -_log_density(counts, t, tried[log_M]).item()
+    # Interpolating its square root keeps each covariance positive definite.
+    variances, axes = np.linalg.eigh(known.covariance)
+    root = at_t(axes * np.sqrt(abs(variances))[..., None, :] @ axes.mT)
+    log_density = at_t(known.log_density) - abs(t - inside)[:, None, None]  # the prior's tails
+    return Spread(t[:, None, None], log_density, at_t(known.beta), root @ root.mT)
 
-    bounds = [end.item() for end in _range(counts)]
-    best = minimize_scalar(depth, bounds=bounds, method="bounded", options={"xatol": 0.003}).x
-    return np.full((1, 1), best), tried[best]
+
+def gauss_rule(counts: Counts, grid: Spread) -> Spread:
+    """A few values of M that give the grid's averages. The narrower the posterior, the fewer."""
+    if not _many_rows(counts):
+        return grid
+    p, sd = grid.p.ravel(), np.exp(-grid.t.ravel() / 2)  # true rates' sd is nearly 1/√M times √v
+    variation = (p @ (sd / (p @ sd) - 1) ** 6) ** (1 / 6)
+    count = round(0.9 + 11 * np.sqrt(variation))
+    # With few events the posterior has a long tail toward small M, which takes the whole grid.
+    if count > 15 or counts.repeats @ ((counts.x > 0) & (counts.x != counts.n))[0] < 100:
+        return grid
+    sd, p = gauss_nodes(sd, p, count)
+    return _between(grid, -2 * np.log(sd))._replace(log_density=np.log(p)[:, None, None])

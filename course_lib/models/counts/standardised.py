@@ -1,4 +1,4 @@
-"""Each group's counts as they would be with the whole table's mix of rows.
+"""Risk adjustment in chapter 12 (your-own-data): counts restated at the table's mix of rows.
 
 Row i of group g has the log or logit rate α_g + η_i. The group's standardised rate θ_g is the
 average rate that α_g gives over every row of the table.
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from course_lib._types import Array
-from course_lib.models.counts.within_groups import Rows
+from course_lib.models.counts.within_groups import CountRows
 
 _BINS = 400
 
@@ -20,19 +20,19 @@ class Standardised(NamedTuple):
     x: Array
     n: Array
     offset: Array  #: how far the group's own mix raises its log or logit rate
-    speed: Array  #: (covariates, groups): how the log or logit of θ changes with each slope
+    gradient: Array  #: (covariates, groups): how the log or logit of θ changes with each slope
 
 
-def rates(rows: Rows, eta: Array) -> Standardised:
+def rates(rows: CountRows, eta: Array) -> Standardised:
     """A row's exposure counts in proportion to its risk. Nothing is approximated."""
     weight = rows.n * np.exp(eta.clip(-100, 100))
     weight *= rows.n.sum() / weight.sum()
     n, z = rows.total(weight), rows.total(weight * rows.z)
-    speed = z.sum(1, keepdims=True) / n.sum() - z / n
-    return Standardised(rows.total(rows.x), n, np.log(n / rows.total(rows.n)), speed)
+    gradient = z.sum(1, keepdims=True) / n.sum() - z / n
+    return Standardised(rows.total(rows.x), n, np.log(n / rows.total(rows.n)), gradient)
 
 
-def proportions(rows: Rows, eta: Array, near: Array) -> Standardised:
+def proportions(rows: CountRows, eta: Array, near: Array) -> Standardised:
     """The binomial whose likelihood has the rows' own peak, and their slope at θ = ``near``.
 
     For a rare outcome, its trials are the group's expected count over the table's rate.
@@ -58,12 +58,12 @@ def proportions(rows: Rows, eta: Array, near: Array) -> Standardised:
     each = observed * expit(-curve(alpha)) - (1 - observed) * expit(curve(alpha))
     trials = np.maximum(own / (each * steepness), 1e-9)  # rows whose fate was certain say nothing
     mix = np.array([np.interp(alpha, grid, column) for column in mixes])
-    speed = steepness * (mix - rows.total(weight * rows.z) / rows.total(weight))
+    gradient = steepness * (mix - rows.total(weight * rows.z) / rows.total(weight))
     offset = np.log(expected / rows.total(rows.n * q)) - curve(alpha)
-    return Standardised(trials * observed, trials, offset, speed)
+    return Standardised(trials * observed, trials, offset, gradient)
 
 
-def _table(rows: Rows, eta: Array, alpha: Array) -> tuple[Array, Array]:
+def _table(rows: CountRows, eta: Array, alpha: Array) -> tuple[Array, Array]:
     """At each α: logit θ, and the table's mean covariates, weighted by p(1 − p).
 
     Rows of nearly the same η are pooled, so that the work is not groups times rows.

@@ -1,4 +1,4 @@
-"""Slopes of row covariates, from comparing rows only with others in their own group.
+"""Row covariates in chapter 12 (your-own-data): slopes from comparing rows within groups.
 
     logit p_i, or the log rate, = α_g + γ'z_i        for row i of group g
 
@@ -13,13 +13,14 @@ import numpy as np
 
 from course_lib._types import Array
 from course_lib.models._numerics import solve
+from course_lib.models.counts.ascent import Peak, climb
 
 #: The sd of a normal prior on each slope. It keeps the slope of a category with no events finite.
 PRIOR_SD = 5
 _NODES = 6
 
 
-class Rows(NamedTuple):
+class CountRows(NamedTuple):
     """Rows in order of their groups."""
 
     x: Array
@@ -35,9 +36,25 @@ class Rows(NamedTuple):
         """A group's value for each of its rows."""
         return values.repeat(self.lengths, axis=-1)
 
-    def groups(self, kept: Array) -> "Rows":
+    def groups(self, kept: Array) -> "CountRows":
         rows = self.each(kept)
-        return Rows(self.x[rows], self.n[rows], self.z.compress(rows, axis=1), self.lengths[kept])
+        return CountRows(
+            self.x[rows], self.n[rows], self.z.compress(rows, axis=1), self.lengths[kept]
+        )
+
+    def informative(self, *, binomial: bool) -> Array:
+        """Which groups' totals leave open how the count falls among their rows."""
+        x, n = self.total(self.x), self.total(self.n)
+        return (x > 0) & (self.lengths > 1) & ((x < n) | (not binomial))
+
+    def pieces(self) -> list["CountRows"]:
+        """Whole groups, some thousands of rows at a time, to stay in cache."""
+        ends = self.lengths.cumsum()
+        cuts = np.flatnonzero(np.diff(ends // 16384)) + 1
+        columns = (np.split(values, ends[cuts - 1], axis=-1) for values in self[:3])
+        return [
+            CountRows(*each) for each in zip(*columns, np.split(self.lengths, cuts), strict=True)
+        ]
 
     def chances(self, alpha: Array, eta: Array) -> Array:
         return 1 / (1 + np.exp(-(self.each(alpha) + eta).clip(-300, 300)))
@@ -45,7 +62,7 @@ class Rows(NamedTuple):
     def intercepts(self, eta: Array, x: Array) -> Array:
         """The α at which each group expects x successes."""
         n = self.total(self.n)
-        logit, reach = np.log(x / (n - x)), np.ptp(eta) + 1
+        logit, margin = np.log(x / (n - x)), np.ptp(eta) + 1
         start = logit - self.total(self.n * eta) / n
 
         def gap(alpha: Array) -> tuple[Array, Array]:
@@ -53,53 +70,39 @@ class Rows(NamedTuple):
             expected, failures, variance = (self.total(self.n * v) for v in (p, q, p * q))
             return np.log(expected / failures) - logit, variance * n / (expected * failures)
 
-        return solve(gap, start, 1e-9, between=(start - reach, start + reach))
+        return solve(gap, start, 1e-9, between=(start - margin, start + margin))
 
 
-def slopes(rows: Rows, *, binomial: bool) -> tuple[Array, Array]:
-    """The most probable γ and its covariance, by Newton's method with step halving."""
-    x, n = rows.total(rows.x), rows.total(rows.n)
-    informative = (x > 0) & (rows.lengths > 1) & ((x < n) | (not binomial))
+def slopes(rows: CountRows, *, binomial: bool) -> tuple[Array, Array]:
+    """The most probable γ and its covariance."""
+    informative = rows.informative(binomial=binomial)
     gamma, prior = np.zeros(len(rows.z)), np.eye(len(rows.z)) / PRIOR_SD**2
     if not informative.any():
         return gamma, np.linalg.inv(prior)
     rows = rows.groups(informative)
     rows = rows._replace(z=rows.z - rows.each(rows.total(rows.n * rows.z) / rows.total(rows.n)))
-    # Whole groups, some thousands of rows at a time, stay in cache.
-    ends = rows.lengths.cumsum()
-    cuts = np.flatnonzero(np.diff(ends // 16384)) + 1
-    columns = (np.split(values, ends[cuts - 1], axis=-1) for values in rows[:3])
-    pieces = [Rows(*piece) for piece in zip(*columns, np.split(rows.lengths, cuts), strict=True)]
+    pieces = rows.pieces()
 
-    def expand(gamma: Array) -> list[Array]:
+    def expand(point: Array) -> Peak:
+        (gamma,) = point
         terms = [(_logistic if binomial else _poisson)(piece, gamma) for piece in pieces]
         terms.append((-gamma @ prior @ gamma / 2, -prior @ gamma, prior))
-        return [np.sum(term, axis=0) for term in zip(*terms, strict=True)]
+        return Peak(point, *(np.sum(term, axis=0)[None] for term in zip(*terms, strict=True)))
 
-    height, slope, curvature = expand(gamma)
-    caution = 1.0
-    for _ in range(200):
-        step = np.linalg.solve(curvature, slope)
-        if caution * step @ slope < 1e-3:
-            return gamma + caution * step, np.linalg.inv(curvature)
-        there = expand(gamma + caution * step)
-        if there[0] > height - 1e-9 * abs(height):
-            gamma, caution, (height, slope, curvature) = gamma + caution * step, 1, there
-        else:
-            caution /= 2
-    raise ArithmeticError("The search for the slopes did not settle. Please report these data.")
+    peak = climb(expand, gamma[None], tolerance=5e-4, rounding=1e-13 * rows.x.sum())
+    return peak.beta[0], np.linalg.inv(peak.information[0])
 
 
-def dispersion(rows: Rows, eta: Array, *, binomial: bool) -> float:
+def dispersion(rows: CountRows, eta: Array, *, binomial: bool) -> float:
     """How many times their model's variance the rows have within groups: Σ e² / Σ E e².
 
     It is 1 unless the excess is plain, and is phased in from two standard errors to four.
     """
-    x, n = rows.total(rows.x), rows.total(rows.n)
-    informative = (x > 0) & (rows.lengths > 1) & ((x < n) | (not binomial))
+    informative = rows.informative(binomial=binomial)
     if not informative.any() or (binomial and rows.n.max() == 1):
         return 1.0
-    rows, eta, x = rows.groups(informative), eta[rows.each(informative)], x[informative]
+    rows, eta = rows.groups(informative), eta[rows.each(informative)]
+    x = rows.total(rows.x)
     if binomial:
         p = rows.chances(rows.intercepts(eta, x), eta)
         trials = rows.each(rows.total(rows.n))
@@ -113,8 +116,8 @@ def dispersion(rows: Rows, eta: Array, *, binomial: bool) -> float:
     return float(1 + np.clip(z / 2 - 1, 0, 1) * excess.sum() / v.sum())
 
 
-def _poisson(rows: Rows, gamma: Array) -> tuple[Array, Array, Array]:
-    """The log likelihood, slope and curvature. Given their total, counts are multinomial."""
+def _poisson(rows: CountRows, gamma: Array) -> tuple[Array, Array, Array]:
+    """The log likelihood, gradient and information. Given their total, counts are multinomial."""
     x, eta = rows.total(rows.x), (gamma @ rows.z).clip(-300, 300)
     weight = rows.n * np.exp(eta)
     share = weight / rows.each(rows.total(weight))
@@ -122,7 +125,7 @@ def _poisson(rows: Rows, gamma: Array) -> tuple[Array, Array, Array]:
     return rows.x @ np.log(share), z @ rows.x, (z * (share * rows.each(x))) @ z.T
 
 
-def _logistic(rows: Rows, gamma: Array) -> tuple[Array, Array, Array]:
+def _logistic(rows: CountRows, gamma: Array) -> tuple[Array, Array, Array]:
     """The same for successes. The chance of a group's total comes from Fourier inversion:
 
         P(total = x) = the average over ω of e^(−iωx) Π (1 − p + p e^(iω))^n
@@ -143,7 +146,7 @@ def _logistic(rows: Rows, gamma: Array) -> tuple[Array, Array, Array]:
     chance = terms.real.sum(0)
     height = rows.x @ logit - rows.n @ np.logaddexp(0, logit) - np.log(chance / period).sum()
 
-    # Each ω tilts p by `change`. Averaging over ω gives the moments of Σ z x given the total.
+    # Each ω shifts p by `change`. Averaging over ω gives the moments of Σ z x given the total.
     weight, change = terms / chance, v * turn / (1 + p * turn)
     weighted = rows.each(weight) * change
     expected = p + weighted.real.sum(0)
