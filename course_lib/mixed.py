@@ -6,23 +6,13 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib._inputs.averages import Observed, read_summaries
-from course_lib._inputs.design import Design, design
-from course_lib._inputs.labels import Layout, is_pandas
-from course_lib._inputs.limits import MAX_MIXED_WORK
+from course_lib._inputs.averages import Observed
+from course_lib._inputs.labels import is_pandas
+from course_lib._inputs.mixed import GroupedRows, read_grouped_rows, read_summarised_rows
 from course_lib._inputs.options import one_of
-from course_lib._inputs.rows import (
-    Columns,
-    in_order_of,
-    one_for_each_group,
-    read_columns,
-    read_group,
-    read_response,
-    unit_of,
-)
 from course_lib._types import Array
 from course_lib.fit import Fit
-from course_lib.models.mixed.model import Rows, Sample, split
+from course_lib.models.mixed.model import SplitRows
 from course_lib.models.mixed.population import MixedPopulation
 from course_lib.models.mixed.posterior import PosteriorIntercepts
 from course_lib.models.mixed.reml import PlugInIntercepts
@@ -105,38 +95,7 @@ def mixed_model(
     A = 0.1, σ² = 0.5
     """
     one_of("method", method, ("bayes", "reml"))
-    z = read_response(y)
-    names, place = read_group(y, group, len(z))
-    table, of_groups = (
-        Columns(np.empty((len(z), 0)), None)
-        if value is None
-        else read_columns(name, in_order_of(y, name, value), len(z))
-        for name, value in [("covariates", covariates), ("group_covariates", group_covariates)]
-    )
-    _require_room(len(z), len(names), table.values.shape[1] + of_groups.values.shape[1])
-    if covariates is not None:
-        design(Layout(z.shape), covariates)  # refuses collinear columns, by name
-
-    layout = Layout(names.shape)
-    targets: Any = None
-    if group_covariates is not None:
-        targets = one_for_each_group("group_covariates", of_groups, names, place)
-    if is_pandas(group) or of_groups.names is not None:
-        import pandas as pd
-
-        index = pd.Index(names, name=getattr(group, "name", None))
-        layout = Layout(names.shape, index if is_pandas(group) else None)
-        if of_groups.names is not None:
-            targets = pd.DataFrame(targets, index, of_groups.names)
-    plan = design(layout, targets)
-
-    X, unit = table.values, unit_of("y", z)
-    x_unit = np.array([unit_of("covariates", column) for column in X.T])
-    sample = split((z - z[0]) / unit, (X - X[0]) / x_unit, place, plan.X.T)
-    _require_both_levels(sample.rows(), table)
-    model = _model(sample, -X[0] / x_unit, method)
-    slopes = table.label(model.slopes * unit / x_unit, "slope")
-    return _result(method, model, layout, plan, z[0], unit, names, sample.n, slopes, unit / x_unit)
+    return _fit(read_grouped_rows(y, group, covariates, group_covariates), method)
 
 
 def from_summaries(
@@ -159,94 +118,37 @@ def from_summaries(
     >>> int(fit.shrinkage.argmax())
     4
     """
-    layout, y, s, size = read_summaries(y, sd, n)
-    if y.ndim != 1:
-        raise ValueError(f"y has shape {y.shape}. Give one value for each group.")
-    if not s.any():
-        raise ValueError(
-            "No group has an sd above 0 and an n above 1, so the noise cannot be measured. "
-            "Pass averages and their standard errors to shrink."
-        )
-    plan = design(layout, covariates)
-    _require_room(int(size.sum()), len(y), len(plan.names))
-
-    unit = unit_of("y", np.append(y - y[0], s))
-    means = np.column_stack([plan.X.T, (y - y[0]) / unit])
-    sample = Sample(size, means, (np.sqrt(size - 1) * s / unit)[:, None], np.arange(len(y)))
-    none = np.empty(0)
-    names = np.arange(len(y)) if layout.groups is None else layout.groups.to_numpy()
-    return _result(
-        "bayes", _model(sample, none, "bayes"), layout, plan, y[0], unit, names, size, none, none
-    )
+    return _fit(read_summarised_rows(y, sd, n, covariates), "bayes")
 
 
-def _model(sample: Sample, at: Array, method: str) -> PosteriorIntercepts | PlugInIntercepts:
+def _model(rows: SplitRows, at: Array, method: str) -> PosteriorIntercepts | PlugInIntercepts:
     if method == "bayes":
-        model = PosteriorIntercepts(sample, at)
-        if model.prior_variance.item() * sample.n.min() < FAR * model.noise_variance:
+        model = PosteriorIntercepts(rows, at)
+        if model.prior_variance.item() * rows.n.min() < FAR * model.noise_variance:
             return model
-    elif (g := best_ratio((rows := sample.rows()).deviance, rows.n)) < np.inf:
-        return PlugInIntercepts(rows, g, at)
+    else:
+        data = rows.statistics()
+        g = best_ratio(data.deviance, precision=rows.n)
+        if g < np.inf:
+            return PlugInIntercepts(data, g, at)
     raise ValueError("y hardly varies within groups, so use their averages without shrinking.")
 
 
-def _result(
-    method: str,
-    model: PosteriorIntercepts | PlugInIntercepts,
-    layout: Layout,
-    plan: Design,
-    origin: float,
-    unit: float,
-    names: Array,
-    n: Array,
-    slopes: Any,
-    slope_units: Array,
-) -> MixedFit:
-    """Return to the data's units and labels."""
-    y = origin + unit * model.observed
-    data = Observed(layout, y, np.array([[origin]]), np.array([[unit]]), plan)
-    sigma2 = model.noise_variance * unit**2
-    V = layout.label(sigma2 * model.noise.ratio / n, "sampling_variance")
-    df = layout.label(model.noise.df.copy(), "noise_df")
-    parts = [(slice(0, 1), model)]
+def _fit(given: GroupedRows, method: str) -> MixedFit:
+    """Fit the model, and return to the data's units and labels."""
+    model = _model(given.rows, given.zero, method)
+    layout, origin, unit = given.layout, np.array([[given.origin]]), np.array([[given.unit]])
+    sigma2 = model.noise_variance * given.unit**2
+    V = sigma2 * model.noise.ratio / given.rows.n
     return MixedFit(
-        method, data, parts, names, slopes, sigma2, V, df, model.population, slope_units
+        method,
+        Observed(layout, origin + unit * model.observed, origin, unit, given.design),
+        [(slice(0, 1), model)],
+        groups=given.names,
+        slopes=given.covariates.label(model.slopes * given.slope_units, "slope"),
+        noise_variance=sigma2,
+        sampling_variance=layout.label(V, "sampling_variance"),
+        noise_df=layout.label(model.noise.df.copy(), "noise_df"),
+        _mixed=model.population,
+        _slope_units=given.slope_units,
     )
-
-
-def _require_room(rows: int, k: int, p: int) -> None:
-    if k < 4:
-        raise ValueError(f"group names {k}, where a fit needs 4. Add groups, or do not shrink.")
-    if rows < p + 4:
-        raise ValueError(f"y has {rows} rows, too few for {p} covariates. Drop some covariates.")
-    if k * (p + 2) ** 2 > MAX_MIXED_WORK:
-        raise ValueError(
-            f"group names {k:,} and covariates has {p} columns; the limit on groups × "
-            f"(columns + 2)² is {MAX_MIXED_WORK:,}. Drop covariates, or pass averages to shrink."
-        )
-
-
-def _require_both_levels(rows: Rows, table: Columns) -> None:
-    """σ² is learnt within groups and A between them, so covariates must leave some of each."""
-    tiny, p = 1e-11 * np.sqrt(rows.n.sum()), table.values.shape[1]
-    R = np.linalg.qr(np.vstack([rows.within, np.sqrt(rows.n)[:, None] * rows.means])[:, :-1]).R
-    redundant = abs(np.diag(R)[len(R) - p :]) < tiny
-    if redundant.any():
-        j = redundant.argmax()
-        raise ValueError(
-            f"covariates column {j if table.names is None else repr(table.names.tolist()[j])} is "
-            "collinear with group_covariates. Give it as one or the other."
-        )
-    varying = np.linalg.matrix_rank(rows.within[:, :-1], tol=tiny)
-    if np.linalg.matrix_rank(rows.within, tol=tiny) == varying:
-        raise ValueError(
-            "y does not vary within groups, beyond what covariates explain, so its noise cannot "
-            "be measured. Give more rows a group, or pass averages and variances to shrink."
-        )
-    # A covariate counts as constant if its sd within groups is under 1% of its whole sd.
-    needed = 3 + len(R) - np.linalg.matrix_rank(rows.within[:, :-1] @ np.linalg.inv(R), tol=0.01)
-    if len(rows.n) < needed:
-        raise ValueError(
-            f"group names {len(rows.n)}, where this fit needs {needed}. "
-            "Add groups, or drop covariates that are constant within them."
-        )

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib._inputs.averages import read_averages, require_small_batch
-from course_lib._inputs.limits import MAX_CELLS, MAX_DISTANCE, MAX_POINTS
 from course_lib._inputs.options import one_of
+from course_lib._inputs.priors import read_about_median, read_null_range, require_few
 from course_lib._types import Array
 from course_lib.fit import Fit
 from course_lib.models.discrete_prior import GivenPrior, Prior
@@ -64,41 +62,23 @@ def learn_prior(
     [0.5 0.5]
     """
     one_of("method", method, ("smooth", "npmle"))
-    observed, (_, V, X) = read_averages(y, variance, se)
-    require_small_batch(observed.layout, "Split it up, or use shrink.")
-    # A grid laid out from the median does not depend on the order of the groups.
-    origin = np.quantile(observed.y, 0.5, axis=-1, keepdims=True, method="lower")
-    z, layout = (observed.y - origin) / observed.unit, observed.layout
-    near = (abs(z) < MAX_DISTANCE * np.sqrt(V)).reshape(layout.shape)
-    advice = f"That is over {MAX_DISTANCE:g} standard errors from the median. Check the units."
-    layout.require(near, "y", observed.y.reshape(layout.shape), advice)
-
+    observed, (z, V, X) = read_about_median(y, variance, se)
     model = _smooth if method == "smooth" else _npmle
     sets = [slice(i, i + 1) for i in range(len(z))]
-    parts = [(row, model(Averages(z[row], V[row], X))) for row in sets]
-    return LearnedFit(method, observed._replace(origin=origin), parts)
+    return LearnedFit(method, observed, [(row, model(Averages(z[row], V[row], X))) for row in sets])
 
 
-def _smooth(groups: Averages) -> GivenMixture:
-    curves = smooth.curves(groups)
-    _require_few(len(curves.weights), "curves", groups.y.size)
-    return GivenMixture(groups, smooth.learn(groups.y[0], groups.V[0], curves))
+def _smooth(data: Averages) -> GivenMixture:
+    curves = smooth.curves(data)
+    require_few(len(curves.weights), "curves", data.k)
+    return GivenMixture(data, smooth.learn(data.y[0], data.V[0], curves))
 
 
-def _npmle(groups: Averages) -> GivenPrior:
-    y, V, _ = groups
+def _npmle(data: Averages) -> GivenPrior:
+    y, V, _ = data
     points = npmle.grid(y[0], V[0])
-    _require_few(len(points), "grid points", y.size)
+    require_few(len(points), "grid points", data.k)
     return GivenPrior(y, V, npmle.npmle(y[0], V[0], points))
-
-
-def _require_few(count: int, what: str, k: int) -> None:
-    limit = min(MAX_POINTS, MAX_CELLS // k)
-    if count > limit:
-        raise ValueError(
-            f"y covers too many standard errors: it needs {count:,} {what}, and the limit for "
-            f"{k:,} groups is {limit:,}. Check the units, fit fewer groups, or use shrink."
-        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -145,13 +125,7 @@ class LearnedFit(Fit):
         >>> print(fit.local_fdr(high=10).round(2))
         [1. 1. 1. 0. 0. 0.]
         """
-        real = isinstance(low, Real) and isinstance(high, Real)
-        if not (real and low < high and (np.isfinite(low) or np.isfinite(high))):
-            raise ValueError(
-                f"low is {low!r} and high is {high!r}. Give one or both ends of the range of "
-                "true means that count as null, with low below high."
-            )
-        ends = (np.array([low, high]) - self._data.origin) / self._data.unit
+        ends = (read_null_range(low, high) - self._data.origin) / self._data.unit
         rates = [part.local_fdr(*null) for (_, part), null in zip(self._parts, ends, strict=True)]
         return self._data.layout.label(np.concatenate(rates), "local_fdr")
 

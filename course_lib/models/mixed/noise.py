@@ -1,4 +1,4 @@
-"""Each group's own noise variance, shrunk toward a common one.
+"""Each group's own noise variance in equation 11.4 (random-intercept), shrunk toward a common one.
 
     S_i | σ_i² ~ σ_i² χ²(d_i)        σ_i² ~ m c / χ²(m + 2), which has mean c
 
@@ -7,7 +7,7 @@ E(σ_i² | S_i, m) = (m c + S_i) / (m + d_i). The data say what m is, and c is t
 S_i/d_i, with weights d_i/(m + d_i). Results are relative to σ², the pooled variance.
 
 Three safeguards, each chosen by simulation, serve rows that are not normal: ``FLOOR``,
-``CAUTION`` and ``weighting``.
+``M_FACTOR`` and ``weighting``.
 """
 
 import math
@@ -16,20 +16,22 @@ from typing import NamedTuple
 import numpy as np
 
 from course_lib._types import Array
+from course_lib.models import formulas
+from course_lib.models._numerics import average
 
 #: Rounding can make a group's rows identical, which normal rows never are. So beyond its first,
 #: each degree of freedom counts as at least this share of the typical variance.
 FLOOR = 0.1
 #: Intervals allow for m being wrong by this factor, either way. Skewed rows usually understate
 #: their sd, and a few noisy groups among many quiet ones are shrunk too far.
-CAUTION = 4
+M_FACTOR = 4
 
 
 class Noise(NamedTuple):
     ratio: Array  #: σ_i²/σ²
     raw: Array  #: the same from the group's rows alone, if it has two or more
-    cautious: Array  #: the larger value that intervals use
-    doubt: Array  #: 1/df for the ratio, so 0 if it is known
+    upper: Array  #: the larger ratio that intervals use
+    inverse_df: Array  #: of the ratio, so 0 if it is known
     df: Array  #: the degrees of freedom behind σ_i², its own and those that it borrows
 
 
@@ -43,18 +45,26 @@ def own_noise(S: Array, d: Array) -> Noise:
     typical = (np.sqrt(S * d).sum() / d.sum()) ** 2
     S = np.maximum(S, FLOOR * typical * np.maximum(d - 1, 0))
     S = S * d.sum() / S.sum()  # in units of σ²
+    raw = np.divide(S, d, out=np.zeros_like(S), where=d > 0)
     m = np.exp(np.arange(-12, 10, 0.5))[:, None]
-    c = (S / (m + d)).sum(-1, keepdims=True) / (d / (m + d)).sum(-1, keepdims=True)
+    c = formulas.common_mean(raw, d / (m + d))
     log_p = (np.log(m) - 1.5 * np.log(m + 2))[:, 0] + _log_likelihood(m, c, S, d)
     p = np.exp(log_p - log_p.max())
     p /= p.sum()
 
-    ratio, *others = (p @ ((f * m * c + S) / (f * m + d)) for f in (1, 1 / CAUTION, CAUTION))
+    ratio, *others = (
+        average(p, formulas.count_estimate(S, d, c, factor * m))
+        for factor in (1, 1 / M_FACTOR, M_FACTOR)
+    )
     rest = d.sum() - d
-    doubt = p @ (1 / (m + 2 + d)) * rest / d.sum()
     borrowed = (m + 2) * rest / (m + 2 + rest)
-    raw = np.divide(S, d, out=ratio.copy(), where=d > 0)
-    return Noise(ratio, raw, np.max(others, axis=0), doubt, 1 / (p @ (1 / (d + borrowed))))
+    return Noise(
+        ratio,
+        raw=np.where(d > 0, raw, ratio),
+        upper=np.max(others, axis=0),
+        inverse_df=average(p, 1 / (m + 2 + d)) * rest / d.sum(),
+        df=1 / average(p, 1 / (d + borrowed)),
+    )
 
 
 def _log_likelihood(m: Array, c: Array, S: Array, d: Array) -> Array:

@@ -1,4 +1,4 @@
-"""The nonparametric maximum likelihood estimate of a prior, under normal noise.
+"""The nonparametric MLE: the prior that maximises equation 10.3 (mixture-likelihood).
 
     y_i | θ_i ~ N(θ_i, V_i)        θ_i ~ any distribution
 

@@ -1,6 +1,6 @@
-"""REML when σ² is unknown too: a search over the one ratio g = A/σ².
+"""REML when σ² is unknown too, as in chapter 11 (shrinkage-everywhere).
 
-For a given g the best σ² has a closed form, which leaves a curve in g alone.
+For a given ratio g = A/σ² the best σ² has a closed form, which leaves a curve in g alone.
 """
 
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from course_lib._types import Array
+from course_lib.models._numerics import finite_difference, solve
 
 #: Takes values of g, and returns −2 log L and its slope in g at each.
 Deviance = Callable[[Array], tuple[Array, Array]]
@@ -26,17 +27,21 @@ def best_ratio(deviance: Deviance, precision: Array) -> float:
     grid = np.append(0, np.exp(np.arange(ends[0], ends[1], 0.25)))
     height, slope = deviance(grid)
     dips = np.flatnonzero((slope[:-1] < 0) & (slope[1:] >= 0))
-    candidates = np.append(0, _bottoms(deviance, grid[dips], grid[dips + 1]))
+    candidates = np.append(0, _minima(deviance, grid[dips], grid[dips + 1]) if dips.size else [])
     depth = deviance(candidates)[0]
     if height[-1] < depth.min() - 1e-6 or (slope < 0).all():
         return np.inf
     return float(candidates[depth.argmin()])
 
 
-def _bottoms(deviance: Deviance, low: Array, high: Array) -> Array:
-    """Bisect on the slope, which locates a minimum to twice the digits that the height can."""
-    for _ in range(42 if low.size else 0):
-        middle = (low + high) / 2
-        falling = deviance(middle)[1] < 0
-        low, high = np.where(falling, middle, low), np.where(falling, high, middle)
-    return (low + high) / 2
+def _minima(deviance: Deviance, low: Array, high: Array) -> Array:
+    """Where the slope is zero, which locates a minimum to twice the digits that the height can."""
+
+    def slope(share: Array) -> Array:
+        """At this share of the way from low to high."""
+        g = low + share * (high - low)
+        return deviance(g.ravel())[1].reshape(g.shape)
+
+    start = np.full(len(low), 0.5)
+    share = solve(finite_difference(slope), start, 1e-6, between=(start - 0.5, start + 0.5))
+    return low + share * (high - low)
