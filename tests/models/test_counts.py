@@ -13,6 +13,7 @@ from course_lib.counts import shrink_counts, shrink_rates
 from course_lib.models.counts import spread as count_spread
 from course_lib.models.counts.likelihood import log_likelihood
 from course_lib.models.counts.prediction import future_ends
+from course_lib.models.counts.quadrature import gauss_nodes
 from course_lib.models.counts.rising import log_rising, rising_slopes
 
 both = pytest.mark.parametrize("fit", [shrink_counts, shrink_rates])
@@ -214,6 +215,24 @@ def test_the_shortcuts_for_many_rows_agree_with_the_grid(fit, mu, M, covariate, 
     assert errors.abs().max(axis=None) < 0.002
     pd.testing.assert_frame_equal(table, grid.table(), rtol=0.02)
     pd.testing.assert_frame_equal(population, grid.population(), rtol=0.01)
+
+
+def test_wildly_different_rates_and_exposures_are_fitted_as_on_the_grid(monkeypatch):
+    rng = np.random.default_rng(10)
+    n, kind = np.exp(rng.uniform(0, 20, 300)), np.arange(300) < 3
+    _, x = simulate(shrink_rates, rng, n, 0.01, 4, 300)
+    quick = shrink_rates(x, n, covariates=kind)
+    monkeypatch.setattr(count_spread, "INTERPOLATE_FROM", np.inf)
+    grid = shrink_rates(x, n, covariates=kind)
+    assert np.all(abs(quick.estimate - grid.estimate) < 0.002 * grid.sd)
+
+
+@pytest.mark.parametrize("count", [1, 3, 8])
+def test_a_gauss_rule_for_the_normal_curve_is_hermites(count):
+    x = np.linspace(-10, 10, 81)
+    nodes, weights = np.polynomial.hermite_e.hermegauss(count)
+    ours = gauss_nodes(x, special.softmax(-x * x / 2), count)
+    np.testing.assert_allclose(ours, [nodes, weights / weights.sum()], atol=1e-8)
 
 
 @both

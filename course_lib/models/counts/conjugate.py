@@ -57,7 +57,7 @@ def given_M(counts: Counts, spread: Spread, adjustment_variance: Array) -> Given
 
 
 class _Summary(NamedTuple):
-    mean: Array
+    estimate: Array
     variance: Array
     B: Array
     prior_mean: Array
@@ -104,7 +104,7 @@ class Conjugate:
 
     @property
     def estimate(self) -> Array:
-        return self._summary.mean[:, self._row]
+        return self._summary.estimate[:, self._row]
 
     @property
     def variance(self) -> Array:

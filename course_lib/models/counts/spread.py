@@ -118,14 +118,14 @@ def _interpolated(counts: Counts) -> Callable[[Array, Array], Spread]:
         middles, higher_end = (t[:-1] + t[1:]) / 2, np.maximum(height[:-1], height[1:])
         error = abs(interpolate(middles, t, height, 6) - interpolate(middles, t, height, 4))
         allowed = 0.01 * np.exp(np.clip(-higher_end - error, 0, _DEPTH) / 3)
-        coarse = (higher_end > -_DEPTH) & (error > allowed) & (np.diff(t) > 1e-4)
-        coarse |= (higher_end > -_DEPTH) & (np.diff(t) > _WIDEST)
+        coarse = (np.diff(t) > _WIDEST) | ((error > allowed) & (np.diff(t) > 1e-4))
         limits = np.setdiff1d(np.append(low, high)[height[[0, -1]] > -_DEPTH], t)
-        wanted = np.append(middles[coarse], limits)
+        wanted = np.append(middles[coarse & (higher_end > -_DEPTH)], limits)
         if not len(wanted):
             return lambda t, _: _between(known, t.ravel())
         guess = _between(known, wanted)
-        new = _fit(counts, guess.t, guess.beta, _ROUGH, known.log_density.max())
+        beta = guess.beta.clip(known.beta.min(0), known.beta.max(0))  # a curve can overshoot
+        new = _fit(counts, guess.t, beta, _ROUGH, known.log_density.max())
         known = Spread(*map(np.concatenate, zip(known, new, strict=True)))
         known = known.take(known.t.argsort(0))
 
@@ -152,7 +152,8 @@ def gauss_rule(counts: Counts, grid: Spread) -> Spread:
     """A few values of M that give the grid's averages. The narrower the posterior, the fewer."""
     if not _many_rows(counts):
         return grid
-    p, sd = grid.p.ravel(), np.exp(-grid.t.ravel() / 2)  # true rates' sd is nearly 1/√M times √v
+    p, sd = grid.p.ravel(), np.exp(-grid.t.ravel() / 2)  # of the true rates, up to a factor
+    # A sixth moment, unlike a second, notices a long tail.
     variation = (p @ (sd / (p @ sd) - 1) ** 6) ** (1 / 6)
     count = round(0.9 + 11 * np.sqrt(variation))
     # With few events the posterior has a long tail toward small M, which takes the whole grid.
