@@ -4,44 +4,40 @@ Its logarithm is log Γ(a + x) − log Γ(a). Groups that barely differ make a e
 subtraction then loses every digit. Subtracting Stirling's series term by term loses none.
 """
 
-import math
-
 import numpy as np
 
 from course_lib._types import Array
 
+#: Factors taken out first, so that the series is good to nine places however small a is.
+_SHIFT = 5
+
 
 def log_rising(a: Array, x: Array) -> Array:
     """log Γ(a + x) − log Γ(a)."""
-    shift = _shift(a + np.min(x, initial=0))
-    z = a + shift
+    z = a + _SHIFT
     w = z + x
-    ratio = math.prod(1 + x / (a + j) for j in range(shift))
+    ratio = 1 + x / a
+    for j in range(1, _SHIFT):
+        ratio *= 1 + x / (a + j)
     series = (z - 0.5) * np.log1p(x / z) + x * (np.log(w) - 1) + (_remainder(w) - _remainder(z))
     return series - np.log(ratio)
 
 
 def rising_slopes(a: Array, x: Array) -> tuple[Array, Array]:
     """The first derivative of ``log_rising`` in a, and minus the second."""
-    shift = _shift(a)
-    u = 1 / (a + shift)
-    v = 1 / (a + shift + x)
+    u = 1 / (a + _SHIFT)
+    v = 1 / (a + _SHIFT + x)
     gap = x * u * v  # u − v, without subtracting
     (first_u, second_u), (first_v, second_v) = _remainder_slopes(u), _remainder_slopes(v)
     first = np.log1p(x * u) + gap / 2 + (first_v - first_u)
     second = gap * (1 + (u + v) / 2) + (second_u - second_v)
-    for j in range(shift):
+    for j in range(_SHIFT):
         u = 1 / (a + j)
         v = 1 / (a + j + x)
         gap = x * u * v
         first += gap
         second += gap * (u + v)
     return first, second
-
-
-def _shift(a: Array) -> int:
-    """How many factors to take out first, so that the series is good to nine places."""
-    return 0 if np.all(a > 20) else 5
 
 
 def _remainder(z: Array) -> Array:
