@@ -9,7 +9,7 @@ from benchmarks.learned_prior import SHAPES, draw
 from course_lib import datasets, learn_prior, shrink
 from course_lib.models.discrete_prior import posterior, tweedie
 from course_lib.models.normal.model import Averages
-from course_lib.models.priors.mixture import GivenMixture, Mixture
+from course_lib.models.priors.mixture import GivenMixture, Mixture, exact_ends
 
 
 def one_set(k, shape, spread, ratio, seed=1):
@@ -36,6 +36,16 @@ def test_the_posterior_matches_quadrature(extra):
     ends = model.interval(0.025, np.full((1, 37), extra))[:, 0]
     below = stats.norm.cdf(ends[..., None], theta, max(extra**0.5, 0.002))
     assert np.allclose(np.vecdot(chances, below), [[0.025], [0.975]], atol=2e-5)
+
+
+@pytest.mark.parametrize("tail", [0.25, 0.025, 1e-4])
+@pytest.mark.parametrize("extra", [0, 0.5])
+def test_interpolated_ends_match_exact_ones_even_where_they_leap_between_clusters(tail, extra):
+    prior = Mixture(np.array([-3, 0, 4.0]), np.array([0.01, 25, 0.04]), np.array([0.6, 1e-4, 0.4]))
+    y, V = np.append(np.random.default_rng(1).uniform(-9, 9, 6000), 40), np.ones(6001)
+    model = GivenMixture(Averages(y[None], V[None], V[None]), prior)
+    gaps = model.interval(tail, extra * V[None])[:, 0] - exact_ends(tail, y, V, extra * V, prior)
+    assert 0 < np.max(abs(gaps) / np.sqrt(model.variance + extra)) < 1e-3
 
 
 @pytest.mark.parametrize("shape", SHAPES)

@@ -20,6 +20,9 @@ from course_lib.models.discrete_prior import Prior
 from course_lib.models.normal.model import Averages
 from course_lib.models.normal.moments import solve_Q
 
+#: About this many arrays of curves × groups are in use at once, and share a block.
+ARRAYS = 8
+
 
 class Mixture(NamedTuple):
     """Σ_j weights[j] N(centres[j], variances[j]). The curves lie along the first axis."""
@@ -61,6 +64,41 @@ def posterior(y: Array, V: Array, prior: Mixture) -> Mixture:
     return Mixture(formulas.shrunk_estimate(y, m, B), B * A, chances / chances.sum(0))
 
 
+def exact_ends(tail: float, y: Array, V: Array, extra_variance: Array, prior: Mixture) -> Array:
+    """The two ends, stacked, that leave out ``tail`` on each side of each group's posterior.
+
+    A block is searched until its slowest group is done. Those lie in the tails, so taking the
+    groups in order spares the other blocks.
+    """
+    order, ends = np.argsort(y), np.empty((2, len(y)))
+    for block in blocks(len(y), ARRAYS * len(prior.weights)):
+        groups = order[block]
+        centres, variances, chances = posterior(y[groups], V[groups], prior)
+        sds = np.sqrt(variances + extra_variance[groups])
+        ends[:, groups] = normal_ends(tail, chances, centres, sds)
+    return ends
+
+
+def interpolated_ends(
+    tail: float, y: Array, V: Array, extra_variance: Array, prior: Mixture
+) -> Array:
+    """``exact_ends``, sooner, when variances are equal and so the ends depend on y alone.
+
+    They are found on a fine grid of y, and joined by straight lines where they hardly bend.
+    """
+    step = np.sqrt(V[0]) / 128
+    grid = step * np.unique(np.unique(y // step)[:, None] + [-1, 0, 1, 2])
+    if len(grid) > len(y) / 2:
+        return exact_ends(tail, y, V, extra_variance, prior)
+    low, high = exact_ends(tail, grid, V[: len(grid)], extra_variance[: len(grid)], prior)
+    ends = np.array([np.interp(y, grid, low), np.interp(y, grid, high)])
+    # A straight line errs by about an eighth of the second difference.
+    error = np.interp(y, grid[1:-1], abs(np.diff([low, high], 2)).max(0) / 8)
+    bent = error > 1e-5 * (ends[1] - ends[0])
+    ends[:, bent] = exact_ends(tail, y[bent], V[bent], extra_variance[bent], prior)
+    return ends
+
+
 @dataclass(frozen=True)
 class GivenMixture:
     """One data set's posteriors. Arrays have shape (1, k)."""
@@ -68,18 +106,11 @@ class GivenMixture:
     data: Averages
     mixture: Mixture
 
-    @property
-    def _numbers_each(self) -> int:
-        """For each group, about eight arrays with a number for each curve are in use at once."""
-        return 8 * len(self.mixture.weights)
-
-    def _posterior(self, groups: slice | Array) -> Mixture:
-        return posterior(self.data.y[0, groups], self.data.V[0, groups], self.mixture)
-
     def _for_each_group(self, take: Callable[[Mixture], Sequence[Array]]) -> Array:
         """What ``take`` finds in the posteriors, a row for each thing."""
-        k, size = self.data.k, self._numbers_each
-        return np.array(in_blocks(lambda groups: take(self._posterior(groups)), k, size))
+        y, V, prior = self.data.y[0], self.data.V[0], self.mixture
+        size = ARRAYS * len(prior.weights)
+        return np.array(in_blocks(lambda i: take(posterior(y[i], V[i], prior)), len(y), size))
 
     @cached_property
     def _moments(self) -> Array:
@@ -123,18 +154,10 @@ class GivenMixture:
         return self._for_each_group(lambda each: [each.below(high) - each.below(low)]).clip(0, 1)
 
     def interval(self, tail: float, extra_variance: Array) -> Array:
-        """The quantiles that leave out ``tail`` on each side.
-
-        A block is searched until its slowest group is done. Those lie in the tails, so taking the
-        groups in order spares the other blocks.
-        """
-        order, ends = np.argsort(self.data.y[0]), np.empty((2, 1, self.data.k))
-        for block in blocks(self.data.k, self._numbers_each):
-            groups = order[block]
-            centres, variances, chances = self._posterior(groups)
-            sds = np.sqrt(variances + extra_variance[0, groups])
-            ends[:, 0, groups] = normal_ends(tail, chances, centres, sds, tolerance=1e-3)
-        return ends
+        """The quantiles that leave out ``tail`` on each side."""
+        y, V, extra = self.data.y[0], self.data.V[0], extra_variance[0]
+        find = interpolated_ends if np.ptp(V) == np.ptp(extra) == 0 else exact_ends
+        return find(tail, y, V, extra, self.mixture)[:, None]
 
     @property
     def population(self) -> "MixturePopulation":
