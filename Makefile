@@ -4,14 +4,19 @@ READY := .venv/.installed theme/node_modules/.installed
 # Notebooks must run on this environment's kernel, whichever others the machine has.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 export JUPYTER_PREFER_ENV_PATH := 1
+# A process for each core, and so one thread in each. A notebook's cells must stay together.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --doctest-modules --numprocesses auto --dist loadfile
 
-.PHONY: book test pdf bench lint outputs pins clean
+.PHONY: book test quick pdf bench lint outputs pins clean
 
 book: $(READY)
 	$(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going --quiet
 
 test: lint book
-	$(BIN)/pytest --nbval --nbval-current-env --doctest-modules
+	$(PYTEST) --nbval --nbval-current-env
+
+quick: lint
+	$(PYTEST) -m "not slow" --quiet
 
 pdf: book
 	$(BIN)/python -m scripts.pdf
@@ -19,6 +24,7 @@ pdf: book
 bench: book .venv-bench/.installed
 	.venv-bench/bin/python -m benchmarks.plug_in
 	.venv-bench/bin/python -m benchmarks.samplers
+	.venv-bench/bin/python -m benchmarks.real_data
 	set -e; for name in grading own_data pages exercises waits learned_prior mixed_coverage counts alarms totals; \
 		do $(BIN)/python -m benchmarks.$$name; done
 

@@ -30,12 +30,17 @@ class CountFit(Fit):
     _parts: Sequence[tuple[slice, Conjugate]]
 
     def future_count(self, size: ArrayLike, level: float = 0.95) -> Interval:
-        """Return ``(low, high)``, whole numbers between which each group's next count should lie.
+        """Predict each group's next count.
 
         ``size`` is the number of further trials, or the further exposure: one for all groups, or
         one for each. The ends are quantiles of the posterior predictive distribution, a mixture
         of beta-binomials or of negative binomials. They count as inside, so the interval holds
         at least ``level`` of that distribution.
+
+        Returns
+        -------
+        Interval
+            ``(low, high)``, which are whole numbers.
         """
         tail, layout, unit = tail_of(level), self._data.layout, self._data.unit
         binomial = self._parts[0][1].counts.binomial
@@ -64,7 +69,7 @@ def shrink_counts(
     and always include the estimate; one for 0 of n that nearly reaches 0 is extended to it, and
     likewise at 1. So 0 of n, n of n, and a table with no successes or no detectable spread all get
     intervals of some width. To predict counts, use
-    :meth:`~course_lib.counts.CountFit.future_count`.
+    :meth:`~course_lib.CountFit.future_count`.
 
     Parameters
     ----------
@@ -78,6 +83,11 @@ def shrink_counts(
         group then has its own :math:`M_i = s/[\mu_i(1 - \mu_i)]`, so that the logits of the true
         rates vary about as much for a rare kind of group as for a common kind.
 
+    Returns
+    -------
+    CountFit
+        Each group's proportion, with its ``sd`` and ``interval()``, and its ``future_count``.
+
     Raises
     ------
     ValueError
@@ -85,9 +95,16 @@ def shrink_counts(
         not match. A fit needs 4 groups and one more for each covariate. A call takes at most 20
         million values and 200 covariates, and no count above :math:`10^{12}`.
 
+    References
+    ----------
+    In the book: :doc:`/chapters/counts`.
+
+    Morris (1983), "Parametric Empirical Bayes Inference: Theory and Applications", *Journal of
+    the American Statistical Association* 78.
+
     Examples
     --------
-    >>> from course_lib import datasets
+    >>> from course_lib import datasets, shrink_counts
     >>> cities = datasets.load("toxoplasmosis").set_index("city")
     >>> fit = shrink_counts(cities.positive, cities.tested)
     >>> print(f"2 of 2 shrinks to {fit.estimate[5]:.0%}")
@@ -120,6 +137,11 @@ def shrink_rates(
         groups then share the gamma's shape :math:`s`, as in negative binomial regression, so
         :math:`M_i = s/\mu_i` and true rates vary by the same percentage about every target.
 
+    Returns
+    -------
+    CountFit
+        Each group's rate, with its ``sd`` and ``interval()``, and its ``future_count``.
+
     Raises
     ------
     ValueError
@@ -127,9 +149,16 @@ def shrink_rates(
         labels do not match. The limits of :func:`shrink_counts` apply, and no exposure may be
         over :math:`10^{15}` times another.
 
+    References
+    ----------
+    In the book: :doc:`/chapters/counts`.
+
+    Clayton and Kaldor (1987), "Empirical Bayes Estimates of Age-Standardized Relative Risks for
+    Use in Disease Mapping", *Biometrics* 43(3).
+
     Examples
     --------
-    >>> from course_lib import datasets
+    >>> from course_lib import datasets, shrink_rates
     >>> hospitals = datasets.load("ny_hospitals").set_index("hospital")
     >>> fit = shrink_rates(hospitals.deaths, hospitals.cases / 100)
     >>> print(f"{fit.observed[1]:.1f} deaths in 100 shrinks to {fit.estimate[1]:.1f}")

@@ -78,6 +78,11 @@ def mixed_model(
         of five rows, 90% with four groups of two, 60% to 90% when most groups have one row, and
         about 73% of groups that are three times as noisy as the rest.
 
+    Returns
+    -------
+    MixedFit
+        Each group's ``estimate``, ``sd`` and ``interval()``, with the slopes and the noise.
+
     Raises
     ------
     ValueError
@@ -86,9 +91,16 @@ def mixed_model(
         that is constant, or all but constant, within groups. A call takes at most 20 million
         values and 200 covariates, with groups × (covariates + 2)² at most 5 million.
 
+    References
+    ----------
+    In the book: :doc:`/chapters/shrinkage-everywhere`.
+
+    Bates, Mächler, Bolker and Walker (2015), "Fitting Linear Mixed-Effects Models Using lme4",
+    *Journal of Statistical Software* 67(1).
+
     Examples
     --------
-    >>> from course_lib import datasets
+    >>> from course_lib import datasets, mixed_model
     >>> homes = datasets.load("radon_minnesota")
     >>> fit = mixed_model(homes.log_radon, homes.county, covariates=homes.floor)
     >>> print(f"A = {fit.prior_variance:.1f}, σ² = {fit.noise_variance:.1f}")
@@ -112,9 +124,20 @@ def from_summaries(
     covariates
         One row for each group. They set its target, as ``group_covariates`` do.
 
+    Returns
+    -------
+    MixedFit
+        Each group's ``estimate``, ``sd`` and ``interval()``, with the noise.
+
+    References
+    ----------
+    In the book: :doc:`/chapters/your-own-data`.
+
     Examples
     --------
-    >>> fit = from_summaries([4, 6, 5, 9, 7], [2, 1, 3, 2, np.nan], [9, 4, 12, 6, 1])
+    >>> from math import nan
+    >>> from course_lib import from_summaries
+    >>> fit = from_summaries([4, 6, 5, 9, 7], [2, 1, 3, 2, nan], [9, 4, 12, 6, 1])
     >>> int(fit.shrinkage.argmax())
     4
     """

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from course_lib._inputs.options import one_of
 from course_lib._inputs.priors import read_about_median, read_null_range, require_few
+from course_lib._io.words import counted
 from course_lib._types import Array
 from course_lib.fit import Fit
 from course_lib.models.discrete_prior import GivenPrior, Prior
@@ -46,6 +47,11 @@ def learn_prior(
         standard error. Its 95% intervals take those spikes as known. Under a normal prior with
         :math:`A = V` they cover about 40% with 10 groups, 65% with 100 and 80% with 1,000.
 
+    Returns
+    -------
+    LearnedFit
+        Each group's ``estimate``, ``sd`` and ``interval()``, with the ``prior`` and ``local_fdr``.
+
     Raises
     ------
     ValueError
@@ -53,8 +59,16 @@ def learn_prior(
         2,000 data sets. Groups times curves, or times grid points, may be 25 million. A grid
         may have 4,000 points, which cover about 500 standard errors (gaps are free).
 
+    References
+    ----------
+    In the book: :doc:`/chapters/learning-the-prior`.
+
+    Kiefer and Wolfowitz (1956), "Consistency of the Maximum Likelihood Estimator in the Presence
+    of Infinitely Many Incidental Parameters", *Annals of Mathematical Statistics* 27(4).
+
     Examples
     --------
+    >>> from course_lib import learn_prior
     >>> y = [-1, 0, 1, 19, 20, 21] * 10
     >>> print(learn_prior(y, se=1).estimate[:6].round(1) + 0)
     [-0.2  0.   0.2 19.8 20.  20.2]
@@ -119,8 +133,14 @@ class LearnedFit(Fit):
         some bar, give it as ``high``. The range must have some width, because no data can tell
         weight at exactly zero from weight very near it.
 
+        Returns
+        -------
+        array or Series
+            A probability for each group.
+
         Examples
         --------
+        >>> from course_lib import learn_prior
         >>> fit = learn_prior([-0.5, 0.0, 0.5, 19.5, 20.0, 20.5], se=1)
         >>> print(fit.local_fdr(high=10).round(2))
         [1. 1. 1. 0. 0. 0.]
@@ -132,7 +152,7 @@ class LearnedFit(Fit):
     def _prior_in_brief(self) -> str:
         if self.method == "smooth":
             return "a learned prior"
-        return f"{len(self.prior.atoms)} atom(s)"
+        return counted(len(self.prior.atoms), "atom")
 
     def _cells(self, columns: dict[str, Array]) -> dict[str, list[str]]:
         if self.method == "smooth":

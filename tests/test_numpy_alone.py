@@ -105,7 +105,6 @@ NEEDS = {
     "shrink(y, se=se).plot()": "matplotlib",
     "shrink_counts(x, n).interval()": "scipy",
     "shrink_rates(x, n).interval()": "scipy",
-    "shrink_counts(np.arange(5001), 6000)": "scipy",
     "learn_prior(many[0], 1, method='npmle')": "scipy",
     "risk.stein_risk(10, 1)": "scipy",
     "checks.check_spread(y, se**2, 8, 30)": "scipy",
@@ -186,9 +185,7 @@ def test_rounding_follows_the_sds_that_are_known():
 def test_a_learned_fit_prints_four_digits_and_its_caveat():
     fit = learn_prior(np.arange(40.0), 4, method="npmle")
     head, _, first, *rest = str(fit).splitlines()
-    assert head.endswith(
-        "atom(s), 95% intervals that take the prior as known; the first and last 15"
-    )
+    assert head.endswith("atoms, 95% intervals that take the prior as known; the first and last 15")
     assert first.split() == ["0", *(f"{value:.4g}" for value in fit.table().iloc[0])]
     assert len(rest) == 29
 

@@ -89,8 +89,8 @@ def one_for_each_group(name: str, table: Columns, groups: Array, group: Array) -
 
 
 def unit_of(name: str, values: Array) -> float:
-    """The widest range of any column, by which to divide so that any scale is accurate."""
-    unit = float(np.max(values.max(0) / 2 - values.min(0) / 2)) * 2
+    """The range of the values, by which to divide so that any scale is accurate."""
+    unit = float(values.max() / 2 - values.min() / 2) * 2
     if unit == 0:
         raise ValueError(f"{name} is the same in every row. Give values that vary.")
     if not MIN_RANGE < unit < MAX_RANGE:
@@ -103,8 +103,9 @@ def unit_of(name: str, values: Array) -> float:
 
 def centred(name: str, values: Array) -> tuple[Array, float]:
     """Deviations from each column's mean, and the unit that they are in."""
-    unit = unit_of(name, values)
-    deviations = values - values[0]  # which makes a constant column exactly zero
+    with np.errstate(over="ignore"):  # an infinite range is refused next
+        deviations = values - values[0]  # which makes a constant column exactly zero
+    unit = unit_of(name, deviations)
     deviations -= deviations.mean(0)
-    deviations /= unit
+    deviations *= 1 / unit
     return deviations, unit
