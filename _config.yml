@@ -46,6 +46,7 @@ sphinx:
     autodoc_member_order: bysource
     autodoc_typehints: none
     napoleon_use_param: false
+    napoleon_use_rtype: false
     nitpick_ignore: [[py:exc, ValueError]]
     bibtex_reference_style: author_year
     bibtex_default_style: plain
