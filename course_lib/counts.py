@@ -1,5 +1,7 @@
 """``shrink_counts`` and ``shrink_rates``: chapter 8 (counts), for data that are counted."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 

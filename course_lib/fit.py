@@ -163,7 +163,9 @@ class Fit:
         DataFrame
             A row for each group: observed, estimate, sd, low, high and shrinkage.
         """
-        return self._data.layout.table(self._columns(self.interval(level)._asdict()))
+        return self._data.layout._replace(groups=self._names).table(
+            self._columns(self.interval(level)._asdict())
+        )
 
     def _columns(self, ends: dict[str, Any]) -> dict[str, Array]:
         columns = {"observed": self.observed, "estimate": self.estimate, "sd": self.sd}
@@ -261,10 +263,14 @@ class Fit:
         rows = np.arange(k) if k <= 30 else np.r_[:15, k - 15 : k]
         which = "" if k <= 30 else "; the first and last 15"
         cells = self._cells({name: values[rows] for name, values in self._columns(ends).items()})
-        groups = self._data.layout.groups
+        groups = self._names
         head = f"Fit of {k:,} groups, method={self.method!r}, {self._prior_in_brief()}"
         table = text_table(cells, rows if groups is None else groups[rows])
         return f"{head}, {intervals}{which}\n{table}"
+
+    @property
+    def _names(self) -> Any:
+        return self._data.layout.groups
 
     def _prior_in_brief(self) -> str:
         return f"A = {self.prior_variance:.4g}"

@@ -1,5 +1,7 @@
 """``limit_translation``: any ``Fit``, held to equation 9.2 (translation-limit)."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 

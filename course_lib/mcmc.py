@@ -1,5 +1,7 @@
 """The samplers of chapter 7 (full-bayes), and the diagnostics that go with them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -238,7 +240,7 @@ def gibbs_nested(
     observed, (z, V, _) = read_averages(y, variance, se)
     run = checks.read_run(chains, draws, warmup, rng, z.size)
     parent = checks.read_parents(observed.layout, parents)
-    on_C = checks.spread_prior("top_prior", top_prior, observed.unit, int(parent.max()))
+    on_C = checks.spread_prior("top_prior", top_prior, observed.unit, int(parent.max()), "parents")
     on_A = checks.spread_prior("prior", prior, observed.unit, z.shape[1] - 1 + min(on_C.df, 0))
     return _fit("gibbs_nested", observed, three_levels(z, V, parent, on_A, on_C, run), run)
 

@@ -1,5 +1,7 @@
 """``mixed_model``: equation 11.4 (random-intercept), the two-level model for raw rows."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -30,6 +32,10 @@ class MixedFit(Fit):
     noise_df: Any  #: the degrees of freedom behind each V_i, its own and those that it borrows
     _mixed: MixedPopulation
     _slope_units: Array
+
+    @property
+    def _names(self) -> Any:
+        return self.groups if super()._names is None else super()._names
 
     def _coefficients(self, tail: float) -> list[tuple[Any, Array]]:
         shared = super()._coefficients(tail)
@@ -62,7 +68,7 @@ def mixed_model(
     y
         One value for each row. Other pandas arguments are matched to it by label.
     group
-        The name of each row's group. If this is a Series, results are labelled by group.
+        The name of each row's group. These label ``table()``, and if this is a Series, all results.
     covariates
         One row for each value of ``y``. They adjust the rows, by slopes that all groups share.
     group_covariates

@@ -3,6 +3,8 @@
 It checks its input, runs a function from ``models/normal/methods.py``, and returns a ``Fit``.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Literal
 

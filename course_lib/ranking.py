@@ -3,6 +3,8 @@
 See chapter 10 (learning-the-prior).
 """
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -1,5 +1,7 @@
 """``simulate``: draws from equation 3.1 (two-levels)."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 import numpy as np

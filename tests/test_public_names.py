@@ -99,3 +99,21 @@ def test_the_new_tables_hold_what_they_say():
     found = lib.check_outliers(Y.where(Y.index != "w", 50), 1, 0, 1).table()
     assert found.index[found.alarm].tolist() == ["w"]
     assert lib.shrink(np.eye(4), 1).interval().table().shape == (16, 2)
+
+
+def test_sorted_groups_keep_their_names_when_given_as_a_list():
+    fit = lib.mixed_model([9, 10, 1, 2, 5, 6, 3, 5], list("zzaammcc"))
+    assert fit.table().observed.to_dict() == pytest.approx({"a": 1.5, "c": 4, "m": 5.5, "z": 9.5})
+    assert repr(fit).splitlines()[-1].startswith("z")
+
+
+def test_errors_name_what_the_caller_got_wrong():
+    with pytest.raises(ValueError, match="y is a column"):
+        lib.shrink(Y.to_frame(), se=Y.abs())
+    with pytest.raises(ValueError, match=r"too few parents.*Add 1 more"):
+        lib.gibbs_nested(Y, 1, parents=list("aabbcc"))
+
+
+@each(FUNCTIONS)
+def test_help_opens_with_a_signature_that_can_be_read(thing):
+    assert len(str(inspect.signature(thing))) < 700

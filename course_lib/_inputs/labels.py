@@ -128,7 +128,8 @@ class Layout(NamedTuple):
 
         axes: list[pd.Index] = [pd.RangeIndex(length) for length in self.shape]
         axes[0] = axes[0] if self.sets is None else self.sets
-        axes[-1] = axes[-1] if self.groups is None else self.groups
+        if self.groups is not None:
+            axes[-1] = self.groups if isinstance(self.groups, pd.Index) else pd.Index(self.groups)
         flat = [axis.to_flat_index() for axis in axes]
         index = pd.MultiIndex.from_product(flat) if len(axes) > 1 else axes[0]
         return pd.DataFrame({name: np.ravel(values) for name, values in columns.items()}, index)
@@ -149,6 +150,11 @@ def by_group(name: str, value: Any, *others: Any, covariates: Any = None) -> tup
     values = numbers(name, value)
     if values.ndim == 0 or values.size == 0:
         raise ValueError(f"{name} needs one value for each group, as a list or an array.")
+    if values.ndim == 2 and values.shape[1] == 1 < len(values):
+        raise ValueError(
+            f"{name} is a column of shape {values.shape}, which would mean {len(values)} data sets "
+            "of one group each. Pass it flat, as table['name'] or array.ravel()."
+        )
     return layout_of(name, values.shape, value, *others, covariates=covariates), values
 
 

@@ -46,7 +46,9 @@ def in_units(name: str, prior: VariancePrior, unit: Array) -> ScaledPrior:
     return ScaledPrior(prior.df, squares)
 
 
-def spread_prior(name: str, prior: Any, unit: Array, data_df: float) -> ScaledPrior:
+def spread_prior(
+    name: str, prior: Any, unit: Array, data_df: float, of: str = "groups"
+) -> ScaledPrior:
     """Refuse a prior on the variance between means unless the posterior is proper.
 
     The likelihood is level near 0, and falls like the power −data_df/2 far away.
@@ -63,8 +65,9 @@ def spread_prior(name: str, prior: Any, unit: Array, data_df: float) -> ScaledPr
         )
     if prior.df + data_df < MARGIN:
         raise ValueError(
-            f"{name} gives {verdict(prior.df + data_df)}: the data are too few to rule out huge "
-            f"variances. Add data, or use a df of {MARGIN - data_df:g} or more."
+            f"{name} gives {verdict(prior.df + data_df)}: there are too few {of} to rule out "
+            f"huge variances. Add {np.ceil(MARGIN - prior.df - data_df):g} more, or give {name} a "
+            f"df of {MARGIN - data_df:g} or more."
         )
     return in_units(name, prior, unit)
 

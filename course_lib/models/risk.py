@@ -1,5 +1,7 @@
 """Equation 2.5 (risk-of-c): the risk of shrinking k averages toward zero by B = cV/Σ y²."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -74,7 +74,7 @@ def test_commands_do_not_run(ask, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("method", {running.START_METHOD, "spawn"})
+@pytest.mark.parametrize("method", sorted({running.START_METHOD, "spawn"}))
 def test_each_submission_starts_afresh(method, monkeypatch):
     monkeypatch.setattr(running, "START_METHOD", method)
     monkeypatch.setenv("INSTRUCTOR_TOKEN", "private")

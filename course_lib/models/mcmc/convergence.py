@@ -3,6 +3,8 @@
 Arrays have shape (quantities, chains, draws).
 """
 
+from __future__ import annotations
+
 import numpy as np
 
 from course_lib._types import Array
