@@ -22,6 +22,8 @@ parts:
   - caption: For students
     chapters:
       - file: progress
+      - file: review
+      - file: your-numbers
       - file: homework
       - file: appendices/practise
   - caption: For instructors

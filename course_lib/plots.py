@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 if TYPE_CHECKING:
     import pandas as pd
 
-_CSS = (Path(__file__).parent / "live" / "figure.css").read_text(encoding="utf-8")
+_CSS = (Path(__file__).parent / "live/css/colours.css").read_text(encoding="utf-8")
 _ROLES = re.findall(r"--stein-(\w+): (#\w+)", _CSS)
 #: The colour of each role. The style sheet gives the light ones first.
 PALETTE: dict[str, dict[str, str]] = {"light": dict(reversed(_ROLES)), "dark": dict(_ROLES)}

@@ -63,6 +63,6 @@ def chromium() -> Iterator[Browser]:
 def settle(page: Page) -> None:
     """Wait until every live figure is drawn and the fonts are in."""
     page.wait_for_function(
-        """[...document.querySelectorAll(".stein-slot")].every((s) => s.querySelector("svg"))
-        && document.fonts.status === "loaded" """
+        """!document.querySelector(".stein-sketch") && document.fonts.status === "loaded"
+        && ![...document.querySelectorAll(".stein-panel:empty")].some((p) => p.checkVisibility())"""
     )

@@ -25,7 +25,7 @@ MAY_IMPORT = {
     "_inputs": {"models"},
     "core": {"_inputs", "_io", "models"},
     "examples": {"core", "models"},
-    "own_data": {"core", "_inputs", "_io", "models"},
+    "own_data": {"live", "core", "_inputs", "_io", "models"},
     "exercises": {"_io", "examples", "core", "models"},
     "figures": {"live", "examples", "core", "models"},
     "homework": {"examples"},

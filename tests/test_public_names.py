@@ -111,9 +111,9 @@ def test_errors_name_what_the_caller_got_wrong():
     with pytest.raises(ValueError, match="y is a column"):
         lib.shrink(Y.to_frame(), se=Y.abs())
     with pytest.raises(ValueError, match=r"too few parents.*Add 1 more"):
-        lib.gibbs_nested(Y, 1, parents=list("aabbcc"))
+        lib.gibbs_nested(Y, 1, parents=list("aabbcc"), rng=1)
 
 
 @each(FUNCTIONS)
 def test_help_opens_with_a_signature_that_can_be_read(thing):
-    assert len(str(inspect.signature(thing))) < 700
+    assert "_typing" not in str(inspect.signature(thing))

@@ -59,7 +59,7 @@ def write_python(app: Sphinx) -> None:
         _archive(
             (name.as_posix(), path.read_bytes())
             for name, path in course.items()
-            if not {"classroom", "figures", "live"} & set(name.parts)
+            if not {"classroom", "figures"} & set(name.parts)
         ),
     )
     # The rest takes a second to pack, and changes only when the packages are installed again.

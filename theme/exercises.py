@@ -62,13 +62,41 @@ leave this page, <button type="button">save a backup</button>.</p>
 _JUDGE = '<p class="judge">Does yours reach the same result, by steps that you could defend?</p>'
 
 
-class ExerciseDirective(SphinxDirective):
-    required_arguments = 1
+def judging(question: Number | Choice) -> dict[str, Any]:
+    """Every verdict that an answer can earn, so that the page needs no Python to give one."""
+    known: dict[str, Any] = {"blank": BLANK.for_page()}
+    if isinstance(question, Choice):
+        verdicts = {letter: said.for_page() for letter, said in question.verdicts().items()}
+        return known | {"kind": "choice", "verdicts": verdicts}
+    ranges = questions.with_common_slips(question.ranges())
+    return (
+        known
+        | READING
+        | {
+            "kind": "number",
+            "ranges": [[low, high, verdict.for_page()] for low, high, verdict in ranges],
+            "otherwise": questions.UNEXPLAINED.for_page(),
+        }
+    )
 
+
+class MarkdownDirective(SphinxDirective):
     def markdown(self, text: str) -> list[nodes.Node]:
         holder = nodes.Element()
         self.state.nested_parse(StringList(text.splitlines()), self.content_offset, holder)
         return holder.children
+
+    def radios(self, choice: Choice, name: str, label: str, *, lettered: bool) -> list[nodes.Node]:
+        area: list[nodes.Node] = [raw(f'<div role="radiogroup" aria-label="{label}">')]
+        for letter, option in zip(choice.verdicts(), choice.options, strict=True):
+            opening = f'<label><input type="radio" name="{name}" value="{letter}"><span>'
+            words, _ = self.state.inline_text(option.text, self.lineno)
+            area += [raw(opening + f"({letter}) " * lettered), *words, raw("</span></label>")]
+        return [*area, raw("</div>")]
+
+
+class ExerciseDirective(MarkdownDirective):
+    required_arguments = 1
 
     def fold(self, title: str, text: str, *ending: nodes.Node) -> list[nodes.Node]:
         opening = raw(f'<details class="fold"><summary>{title}</summary>')
@@ -79,24 +107,11 @@ class ExerciseDirective(SphinxDirective):
         label = escape(f"Your answer to {exercise.title}")
         if isinstance(exercise, Code):
             return {"kind": "code"}, [raw(editor(exercise.cell(), "Run", "Check"))]
-        known: dict[str, Any] = {"blank": BLANK.for_page()}
         if isinstance(exercise, Number):
-            ranges = questions.with_common_slips(exercise.ranges())
-            known |= READING | {
-                "kind": "number",
-                "ranges": [[low, high, verdict.for_page()] for low, high, verdict in ranges],
-                "otherwise": questions.UNEXPLAINED.for_page(),
-            }
-            return known, [raw(number_box(label) + buttons("Check"))]
+            return judging(exercise), [raw(number_box(label) + buttons("Check"))]
         if isinstance(exercise, Choice):
-            verdicts = {letter: said.for_page() for letter, said in exercise.verdicts().items()}
-            area: list[nodes.Node] = [raw(f'<div role="radiogroup" aria-label="{label}">')]
-            for letter, option in zip(verdicts, exercise.options, strict=True):
-                radio = f'<input type="radio" name="{exercise.name}" value="{letter}">'
-                words, _ = self.state.inline_text(option.text, self.lineno)
-                area += [raw(f"<label>{radio}<span>({letter}) "), *words, raw("</span></label>")]
-            area += [raw("</div>" + buttons("Check"))]
-            return known | {"kind": "choice", "verdicts": verdicts}, area
+            options = self.radios(exercise, exercise.name, label, lettered=True)
+            return judging(exercise), [*options, raw(buttons("Check"))]
         return {"kind": "written"}, [
             raw(notes(label) + buttons(Compare="Compare with the solution"))
         ]
@@ -114,9 +129,10 @@ class ExerciseDirective(SphinxDirective):
             verdict, judgment = [], [raw(_JUDGE), choices, *verdict]
         return [
             raw(
-                f'<div class="exercise" id="{exercise.name}" data-exercise="{data}">'
+                f'<details class="exercise" id="{exercise.name}" data-exercise="{data}"><summary>'
                 f'<h3>Exercise: {escape(exercise.title)}<span class="done" hidden> ✓</span></h3>'
-                f'<p class="effort">{effort(exercise)} · <code>{exercise.name}</code></p>'
+                f'<span class="effort">{effort(exercise)}<code>{exercise.name}</code></span>'
+                "</summary>"
             ),
             *self.markdown(exercise.prompt),
             *area,
@@ -124,15 +140,9 @@ class ExerciseDirective(SphinxDirective):
             raw(KEPT),
             *self.fold("Hint", exercise.hint),
             *self.fold("Worked solution", exercise.worked_solution, *judgment),
-            raw("</div>"),
+            raw("</details>"),
         ]
-
-
-def add_script(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
-    if "data-exercise=" in context.get("body", ""):
-        app.add_js_file("book/exercises.js", loading_method="defer")
 
 
 def setup(app: Sphinx) -> None:
     app.add_directive("exercise", ExerciseDirective)
-    app.connect("html-page-context", add_script)

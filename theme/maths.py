@@ -1,6 +1,7 @@
 """Typeset maths with KaTeX while building, so that pages arrive with it already in place."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -12,12 +13,23 @@ from sphinx.writers.html5 import HTML5Translator
 
 logger = logging.getLogger(__name__)
 
+_SCRIPT = r"(?:\{[^{}]*\}|\w)"
+#: The symbols that have a colour in the figures, each with any subscript and superscript.
+_SYMBOL = re.compile(
+    r"(?:(?P<shrunk>\\hat ?\\theta)|(?<!\\bar)(?<!\\bar )(?:(?P<true>\\theta)"
+    rf"|(?<![a-zA-Z\\])(?P<observed>[yY](?=_))))(?:_{_SCRIPT})?(?:\^{_SCRIPT})?(?![_^'])"
+)
+
+
+def coloured(tex: str) -> str:
+    return _SYMBOL.sub(lambda m: rf"{{\htmlClass{{{m.lastgroup}}}{{{m[0]}}}}}", tex)
+
 
 def typeset(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     formulas = [*doctree.findall(nodes.math), *doctree.findall(nodes.math_block)]
     if not formulas:
         return
-    jobs = [[node.astext(), isinstance(node, nodes.math_block)] for node in formulas]
+    jobs = [[coloured(node.astext()), isinstance(node, nodes.math_block)] for node in formulas]
     script = Path(__file__).parent / "js" / "typeset.js"
     results = subprocess.check_output(["node", script], input=json.dumps(jobs).encode())
     for node, result in zip(formulas, json.loads(results), strict=True):

@@ -7,7 +7,8 @@ from sphinx.application import Sphinx
 
 from course_lib.classroom import book
 
-_SOURCES = ("course_lib/**/*.py", "course_lib/live/*.*s", "data/*.csv", "_config.yml")
+_SOURCES = ("course_lib/**/*.py", "course_lib/live/css/colours.css", "data/*.csv", "_config.yml")
+_BY_CHAPTER = ("figures", "chapters", "problems", "recall")
 
 
 def depend_on_library(app: Sphinx, doctree: nodes.document) -> None:
@@ -19,7 +20,7 @@ def depend_on_library(app: Sphinx, doctree: nodes.document) -> None:
     others = {name.replace("-", "_") for name in book.chapters() if name != notebook.stem}
     unrelated = {m for m in others if f"figures.{m}" not in text and f"import {m}" not in text}
     for path in (path for pattern in _SOURCES for path in Path(app.srcdir).glob(pattern)):
-        if not (path.stem in unrelated and path.parent.name in ("figures", "chapters", "problems")):
+        if not (path.stem in unrelated and path.parent.name in _BY_CHAPTER):
             app.env.note_dependency(str(path))
 
 

@@ -29,7 +29,9 @@ def gather_notes(app: Sphinx, docname: str, source: list[str]) -> None:
 
 def _slides(page: BeautifulSoup) -> Iterator[str]:
     """The opening question, each section's equations, predictions and figures, and the summary."""
-    for unwanted in page.select(".exercise, details, .headerlink, .take-away"):
+    for result in page.select("details.waiting"):
+        result.unwrap()
+    for unwanted in page.select("details, .recall, .headerlink, .take-away"):
         unwanted.extract()
     for link in page.select("a"):
         link.name = "span"

@@ -152,8 +152,8 @@ def by_group(name: str, value: Any, *others: Any, covariates: Any = None) -> tup
         raise ValueError(f"{name} needs one value for each group, as a list or an array.")
     if values.ndim == 2 and values.shape[1] == 1 < len(values):
         raise ValueError(
-            f"{name} is a column of shape {values.shape}, which would mean {len(values)} data sets "
-            "of one group each. Pass it flat, as table['name'] or array.ravel()."
+            f"{name} is a column of shape {values.shape}, so it looks transposed: groups go along "
+            "the last axis. Pass it flat, as table['name'] or array.ravel()."
         )
     return layout_of(name, values.shape, value, *others, covariates=covariates), values
 

@@ -9,8 +9,6 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
-
 MAX_BYTES = 200_000_000
 MAX_ROWS = 2_000_000
 #: How far down the header may lie.
@@ -165,6 +163,8 @@ def _require_room(path: Path, rows: int) -> None:
 
 def _text(path: Path, encoding: str | None) -> tuple[str, str]:
     """The text, and its encoding if that was a guess. A byte-order mark or valid UTF-8 is none."""
+    from bs4.dammit import UnicodeDammit
+
     encodings = [encoding or "utf-8", "windows-1252"]
     decoded = UnicodeDammit(path.read_bytes(), user_encodings=encodings)
     text, used = decoded.unicode_markup or "", decoded.original_encoding or ""

@@ -111,14 +111,9 @@ def _exercises(chapters: tuple[str, ...]) -> tuple[dict[str, Exercise], set[str]
 
 @cache
 def _book_cells(chapter: str) -> dict[str, set[tuple[str, ...]]]:
-    from course_lib.classroom.plain import plain
+    from course_lib.classroom.plain import plain_cells
 
-    texts = [
-        plain(cell.source) if cell.kind == "markdown" else cell.source
-        for cell in book.chapters()[chapter].cells
-        if "remove-cell" not in cell.tags
-    ]
-    return {text: _phrases(text) for text in texts}
+    return {text: _phrases(text) for _, text in plain_cells(book.chapters()[chapter])}
 
 
 def _phrases(text: str) -> set[tuple[str, ...]]:

@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course_lib.classroom import book
-from course_lib.classroom.plain import fold, plain
+from course_lib.classroom.plain import fold, plain_cells
 from course_lib.exercises import Exercise, Written, find
 from course_lib.exercises.base import DIFFICULTIES
 
@@ -58,15 +58,11 @@ def effort(exercise: Exercise) -> str:
 def student_notebook(chapter: book.Chapter) -> NotebookNode:
     """The whole chapter, with each exercise ready to fill in and check."""
     cells = []
-    for cell in chapter.cells:
-        if "remove-cell" in cell.tags:
-            continue
-        if place := book.PLACE.fullmatch(cell.source):
+    for kind, source in plain_cells(chapter):
+        if place := book.PLACE.fullmatch(source):
             cells += _practice(find(place[1]))
-        elif cell.kind == "markdown":
-            cells.append(new_markdown_cell(plain(cell.source)))
         else:
-            cells.append(new_code_cell(cell.source))
+            cells.append(new_markdown_cell(source) if kind == "markdown" else new_code_cell(source))
     return notebook([cells[0], set_up_cell(), *cells[1:]])
 
 

@@ -2,21 +2,53 @@
 
 import re
 from functools import cache
+from typing import NamedTuple
 
 from pybtex.database import parse_file
 
 from course_lib._io.resources import locate
-from course_lib.classroom.book import chapters
+from course_lib.classroom.book import Chapter, chapters
 
 _LABELLED = re.compile(r"^\$\$ \(([\w-]+)\)$", re.M)
 _BOX = re.compile(r"^:::\{(admonition|dropdown)\} (.+)\n(?::class: (\w+)\n)?((?s:.*?))\n:::$", re.M)
+_CAPTION = re.compile(r"^:::\{caption\} ((fig|table)-[\w-]+)\n((?s:.*?))\n:::$", re.M)
+#: What ends the text that waits for a guess, as an exercise does too.
+_ONWARD = re.compile(r"^(?=#+ |:::\{admonition\} Predict|:::\{(?:exercise|recall)\})|\Z", re.M)
+_RECALL = ":::{recall}\n:::"
+
+
+class Numbered(NamedTuple):
+    number: str  #: such as "Figure 1.2"
+    chapter: str
 
 
 def fold(title: str, text: str) -> str:
     return f"<details><summary><b>{title}</b></summary>\n\n{text}\n\n</details>"
 
 
+def plain_cells(chapter: Chapter) -> list[tuple[str, str]]:
+    """The kind and source of each cell that a student sees. Exercises are left as placeholders."""
+    cells, waiting = [], False
+    for cell in (cell for cell in chapter.cells if "remove-cell" not in cell.tags):
+        if cell.kind != "markdown":
+            cells.append((cell.kind, cell.source))
+            waiting |= "guess" in cell.tags
+            continue
+        held, rest = _ONWARD.split(cell.source, 1) if waiting else ("", cell.source)
+        waiting &= not rest
+        if held.strip():
+            cells.append(("markdown", fold("After your guess, open this", plain(held.strip()))))
+        if rest == _RECALL:
+            quiz = f'from course_lib.classroom.quiz import quiz\n\nquiz("{chapter.name}")'
+            cells.append(("code", quiz))
+        elif rest:
+            cells.append(("markdown", plain(rest)))
+    return cells
+
+
 def plain(text: str) -> str:
+    text = _CAPTION.sub(lambda m: f"**{captions()[m[1]].number}.** {m[3]}", text)
+    text = re.sub(r"\{number\}`(.+?)`", lambda m: captions()[m[1]].number, text)
     text = _BOX.sub(_box, text)
     text = _LABELLED.sub(lambda m: f"\\tag{{{equations()[m[1]]}}}\n$$", text)
     text = re.sub(r"\{eq\}`(.+?)`", lambda m: f"({equations()[m[1]]})", text)
@@ -44,6 +76,18 @@ def equations() -> dict[str, str]:
             _LABELLED.findall("\n".join(cell.source for cell in chapter.cells)), 1
         )
     }
+
+
+@cache
+def captions() -> dict[str, Numbered]:
+    """Each captioned figure and table, by its label."""
+    numbered = {}
+    for chapter in chapters().values():
+        found = _CAPTION.findall("\n".join(cell.source for cell in chapter.cells))
+        for prefix, word in [("fig", "Figure"), ("table", "Table")]:
+            for number, label in enumerate((f[0] for f in found if f[1] == prefix), 1):
+                numbered[label] = Numbered(f"{word} {chapter.number}.{number}", chapter.name)
+    return numbered
 
 
 @cache

@@ -12,6 +12,8 @@ from course_lib.live import (
     Panel,
     Slider,
     Stat,
+    Step,
+    Steps,
     Switch,
     band,
     labels,
@@ -37,13 +39,13 @@ def four_panels() -> LiveFigure:
     mu, seen = season.early.mean(), season.early.max()
     example = 104
 
-    def draw(A: float, n: int) -> Frame:
+    def draw(A: float, n: int, step: int) -> Frame:
         V = season.sigma2 / n
         B = V / (V + A)
         mean = B * mu + (1 - B) * seen
 
         def panel(centre: float, variance: float, role: Role, *more: Mark) -> list[Mark]:
-            sd = labels(126, 0.6, f"sd {np.sqrt(variance):.1f}", role, "left")
+            sd = labels(72, 0.6, f"sd {np.sqrt(variance):.1f}", role)
             return [*_bell(centre, variance, role), sd, *more]
 
         def pin(x: float, text: str, role: Role) -> tuple[Mark, Mark]:
@@ -57,27 +59,48 @@ def four_panels() -> LiveFigure:
             panel(mean, (1 - B) * V, "shrunk", *league, *pin(seen, f"y = {seen:g}", "observed")),
         ]
         stats = [
-            Stat(f"{V:.1f}", "noise V = σ²/n", "observed"),
-            Stat(f"{B:.2f}", "shrinkage B = V/(V + A)"),
-            Stat(f"{mean:.1f}", f"best guess after seeing {seen:g}", "shrunk"),
+            Stat(f"{V:.1f}" if step >= 1 else "?", "noise V = σ²/n", "observed"),
+            Stat(f"{B:.2f}" if step >= 2 else "?", "shrinkage B = V/(V + A)"),
+            Stat(
+                f"{mean:.1f}" if step >= 3 else "?", f"best guess after seeing {seen:g}", "shrunk"
+            ),
         ]
-        return Frame(panels, stats)
+        return Frame([marks if i <= step else [] for i, marks in enumerate(panels)], stats)
 
-    titles = [
-        "1. True means: θ ~ N(μ, A)",
-        "2. One team's luck: Y | θ ~ N(θ, V)",
-        "3. All the averages: Y ~ N(μ, V + A)",
-        "4. What we learn: θ | y",
+    story = [
+        Step(
+            "Start again",
+            "Teams really differ. Their [true means](true) spread about the league's mean μ, "
+            "with variance A.",
+        ),
+        Step(
+            "Add luck",
+            f"Take one team, whose [true mean](true) is {example}. Its [average](observed) "
+            "scatters about that, with variance V.",
+        ),
+        Step(
+            "See every team",
+            "All the [averages](observed) together have both kinds of spread, V + A. "
+            "Luck's share of it is B.",
+        ),
+        Step(
+            "Turn it around",
+            f"Now we see an [average](observed) of {seen:g}. Our [best guess](shrunk) at the "
+            "truth lies the share B of the way back to μ.",
+        ),
     ]
-    x = Axis("points a game", 72, 126, [80, 90, 100, 110, 120])
+    titles = ["1. True means", "2. One team's luck", "3. All the averages", "4. What we learn"]
+    x = Axis("", 72, 126, [80, 100, 120])
     return LiveFigure(
         draw,
-        [Panel(x, Axis("", 0, 1.35), title, height=170, phone_height=124) for title in titles],
+        [Panel(x, Axis("", 0, 1.35), title, height=150, phone_height=125) for title in titles],
         alt="Four bell curves: true means, one team's luck, all the averages, and the posterior "
         "for a team that averaged 108. The posterior moves from the league mean toward 108 as "
         "teams differ more or play more games.",
         A=Slider("Variance between teams, A", [0.5, 1, 2, 4, 7, 11, 14, 20, 30, 45, 60], start=14),
         n=Slider("Games played, n", _GAMES, start=10),
+        step=Steps(story),
+        pairs=True,
     )
 
 

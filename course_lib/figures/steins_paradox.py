@@ -1,33 +1,93 @@
 """Figures for "Stein's paradox"."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from course_lib import shrink, simulate
+from course_lib import shrink
 from course_lib._types import Array
 from course_lib.examples import baseball
 from course_lib.figures import batting, regression_lines
 from course_lib.live import (
     Axis,
+    ChoiceGuess,
     Frame,
+    Handles,
+    Key,
     LiveFigure,
+    MarkGuess,
     Menu,
+    NumberGuess,
     Panel,
     Slider,
     Stat,
+    ask,
     labels,
     line,
     points,
     segments,
 )
 
-
-def _batting(label: str, low: float, high: float, ticks: Sequence[float]) -> Axis:
-    return Axis(label, low, high, {tick: batting.average(tick) for tick in ticks})
+_EARLY, _LATER = Key("first 45", "observed"), Key("rest of season", "true")
 
 
-def sliding_averages(*, with_curve: bool = True) -> LiveFigure:
+def your_forecasts() -> LiveFigure:
+    """The reader forecasts every batter, and is scored against the averages and Stein's rule."""
+    season = baseball()
+    y, later, names, rows = season.early, season.later, season.names, np.arange(len(season.early))
+    early = points(y, rows, "observed", names=names, size=5)
+
+    def scores(*values: str, verdict: str = "") -> list[Stat]:
+        return [
+            Stat(values[0], f"your SSE{verdict}", "you"),
+            Stat(values[1], "the early averages", "observed"),
+            Stat(values[2], "Stein's rule", "shrunk"),
+        ]
+
+    def draw(sse: float) -> Frame:
+        sse, raw, stein = np.round([sse, season.sse(y), season.sse(season.stein.estimate)], 3)
+        verdict = (
+            "ties with Stein"
+            if sse == stein
+            else ["is no gain", "beats one", "beats both"][int(sse < raw) + int(sse < stein)]
+        )
+        marks = [early, points(later, rows, "true", names=names)]
+        return Frame(
+            [marks], scores(f"{sse:.3f}", f"{raw:.3f}", f"{stein:.3f}", verdict=f" {verdict}")
+        )
+
+    grid = np.arange(32, 95) / 225  # fifths of a hit in 45, so that each early average is on it
+    worst = np.maximum((grid[0] - later) ** 2, (grid[-1] - later) ** 2).sum()
+    forecasts = Handles(
+        names,
+        {batting.average(x): x for x in grid.tolist()},
+        {"Back to their early averages": y},
+        scores=np.arange(0, worst + 0.001, 0.001),
+        each=lambda row, x: (x - later[row]) ** 2,
+    )
+    panel = Panel(
+        batting.axis("batting average", 0.13, 0.43, [0.15, 0.2, 0.25, 0.3, 0.35, 0.4]),
+        batting.surnames(names),
+        height=460,
+        key=[_EARLY, Key("your forecast", "you"), _LATER],
+    )
+    guess = MarkGuess(
+        name="forecast-the-batters",
+        button="Score my forecasts",
+        answer="The diamonds show what happened.",
+        before=Frame([[early]], scores("?", "?", "?")),
+        alt="The early batting averages of 18 players, from .400 down to .156, each with a "
+        "forecast for you to move.",
+    )
+    return LiveFigure(
+        draw,
+        [panel],
+        alt="Early and later batting averages of 18 players. The later ones lie much closer "
+        "together, and Stein's rule predicts them with under a third of the early averages' error.",
+        guess=guess,
+        sse=forecasts,
+    )
+
+
+def sliding_averages() -> LiveFigure:
     """Eighteen averages slide toward their mean as B grows."""
     season = baseball()
     y, later, names = season.early, season.later, season.names
@@ -44,11 +104,8 @@ def sliding_averages(*, with_curve: bool = True) -> LiveFigure:
             points(y, rows, "observed", names=names, size=5),
             points(later, rows, "true", names=names),
             points(estimate, rows, "shrunk", names=names, size=3.5),
-            labels(0.43, -1.4, "○ first 45", "observed", "left"),
-            labels(0.1, -1.4, "◆ rest of season", "true"),
-            labels(0.44, 17, "● prediction", "shrunk", "left"),
         ]
-        so_far = grid[grid <= B]  # the whole curve would give the answer away
+        so_far = grid[grid <= B]
         curve = [
             line(so_far, [season.sse(shrunk(b)) for b in so_far], "muted"),
             points(0, season.sse(y), "observed", names="Each player's own average"),
@@ -60,29 +117,59 @@ def sliding_averages(*, with_curve: bool = True) -> LiveFigure:
             Stat(f"{1 - sse / season.sse(y):.0%}", "of the error removed"),
             Stat(f"{closer} of {len(y)}", "players predicted better"),
         ]
-        return Frame([players, curve][: len(panels)], stats)
+        return Frame([players, curve], stats)
 
-    surnames = {row: name.split()[-1] for row, name in enumerate(names)}
     panels = [
         Panel(
-            _batting("batting average", 0.14, 0.42, [0.2, 0.3, 0.4]),
-            Axis("", len(y) - 0.4, -2, surnames),
+            batting.axis("batting average", 0.14, 0.42, [0.2, 0.3, 0.4]),
+            batting.surnames(names),
             height=350,
+            phone_height=320,
+            key=[_EARLY, Key("prediction", "shrunk"), _LATER],
         ),
         Panel(
             Axis("shrinkage B", -0.02, 1.02, [0, 0.25, 0.5, 0.75, 1]),
             Axis("SSE", 0, 0.08, [0, 0.04, 0.08]),
             height=350,
-            phone_height=140,
+            phone_height=128,
         ),
-    ][: 1 + with_curve]
+    ]
+    best = min(grid, key=lambda B: season.sse(shrunk(B)))
+    guess = NumberGuess(
+        name="best-shrinkage",
+        label="B =",
+        low=0,
+        high=1,
+        truth=best,
+        on=(1, "x"),
+        answer=f"The best is about {best:.1f}.",
+        before=Frame(
+            [[points(y, rows, "observed", names=names, size=5)], []],
+            [stat._replace(value="?") for stat in draw(0).stats],
+        ),
+        alt="The 18 early averages, and empty axes for their total squared error against B.",
+    )
     return LiveFigure(
         draw,
         panels,
         alt="Eighteen early batting averages slide toward their mean. Their total squared error "
         "in predicting the rest of the season falls by more than two thirds, and is least when "
         "they have moved about four fifths of the way.",
+        guess=guess,
         B=Slider("Pull toward the mean, B", grid, start=0, paper=0.8, format="{:.2f}"),
+    )
+
+
+def how_many_lose() -> LiveFigure:
+    """A guess at how many batters Stein's rule predicts worse than their own averages do."""
+    season = baseball()
+    errors = abs(np.array([season.early, season.stein.estimate]) - season.later)
+    worse, k = np.sum(errors[1] > errors[0]), len(season.early)
+    answer = f"Stein's rule does worse for {worse} of the {k}."
+    return ask(
+        NumberGuess(
+            name="players-worse-off", label="Players", low=0, high=k, truth=worse, answer=answer
+        )
     )
 
 
@@ -93,25 +180,23 @@ def regression_to_the_mean() -> LiveFigure:
     x = np.linspace(0.13, 0.43, 31)
     numbers = np.arange(1, len(y) + 1)
     names = [f"{number}. {name}" for number, name in zip(numbers, season.names, strict=True)]
-    on_stein_line = regression_lines.stein_line(season, np.array([0.4]))[0]
 
     def draw(bands: tuple[str, ...]) -> Frame:
         marks = [
             *regression_lines.classical(season, x, bands="classical" in bands),
             *regression_lines.stein(season, x, bands="stein" in bands),
             points(y, later, "true", names=names),
-            labels(y - 0.002, later, numbers, "ink", small=True),
-            labels(0.39, 0.4, "classical: slope 1", "observed", "left"),
-            labels(0.4, on_stein_line, "Stein", "shrunk", "below"),
+            labels(y, later, numbers, "ink", small=True),
         ]
         return Frame([marks])
 
     ticks = [0.1, 0.2, 0.3, 0.4]
     panel = Panel(
-        _batting("average in the first 45 at-bats", x[0], x[-1], ticks[1:]),
-        _batting("average in the rest of the season", 0.1, 0.45, ticks),
+        batting.axis("average in the first 45 at-bats", x[0], x[-1], ticks[1:]),
+        batting.axis("average in the rest of the season", 0.1, 0.45, ticks),
         height=420,
         phone_height=380,
+        key=[Key("classical rule", "observed", "line"), Key("Stein's rule", "shrunk", "line")],
     )
     choices = {
         "Stein's": ("stein",),
@@ -119,55 +204,27 @@ def regression_to_the_mean() -> LiveFigure:
         "Both": ("classical", "stein"),
         "Neither": (),
     }
+    slope = np.polyfit(y, later, 1)[0]
+    guess = ChoiceGuess(
+        name="slope-of-the-cloud",
+        options={
+            "As steep": "That would make the early leads all skill.",
+            "Half as steep": "That would make the early leads half skill.",
+            "Nearly flat": "Yes.",
+            "Downhill": "That would take luck that reverses itself.",
+        },
+        answer=f"The line that fits the points best has slope {slope:.2f}.",
+        before=Frame([regression_lines.classical(season, x, bands=False)]),
+        alt="Axes for later against early batting averages, with the classical line of slope 1. "
+        "The players are not drawn yet.",
+    )
     return LiveFigure(
         draw,
         [panel],
+        guess=guess,
         alt="Rest-of-season against early batting averages. The 18 points follow Stein's nearly "
         "flat line, inside narrow bands that bow outward, and not the classical line of slope 1.",
         bands=Menu("Prediction bands (±1 and ±1.96 sd)", choices, paper=2),
-    )
-
-
-def replayed_seasons(*, rng: int) -> LiveFigure:
-    """Both rules' errors in many simulated seasons, as the true abilities spread apart."""
-    season = baseball()
-    k = len(season.early)
-    pattern = (season.later - season.later.mean()) / season.later.std(ddof=1)
-    noise = simulate(np.full(k, season.V), prior_variance=0, size=20_000, rng=rng).y
-    shown = slice(150)
-
-    def draw(spread: float) -> Frame:
-        theta = season.early.mean() + spread * pattern
-        estimate = shrink(theta + noise, season.V, method="stein").estimate
-        raw, stein = np.sum(noise**2, axis=1), np.sum((estimate - theta) ** 2, axis=1)
-        won = (stein < raw)[shown]
-        marks = [
-            line([0, 0.22], [0, 0.22], "muted", dashed=True, size=1),
-            points(raw[shown][won], stein[shown][won], "shrunk", size=2.5),
-            points(raw[shown][~won], stein[shown][~won], "miss", size=3),
-            labels(0, 0.17, "× Stein's rule loses", "miss"),
-            labels(0.22, 0.012, "● Stein's rule wins", "shrunk", "left"),
-        ]
-        stats = [
-            Stat(f"{raw.mean():.4f}", "mean SSE of the averages", "observed"),
-            Stat(f"{stein.mean():.4f}", "mean SSE of Stein's rule", "shrunk"),
-            Stat(f"{np.sum(stein >= raw):,}", f"seasons lost, of {len(raw):,}", "miss"),
-        ]
-        return Frame([marks], stats)
-
-    ticks = [0, 0.05, 0.1, 0.15, 0.2]
-    panel = Panel(
-        Axis("SSE of the averages", 0, 0.22, ticks),
-        Axis("SSE of Stein's rule, in 150 simulated seasons", 0, 0.22, ticks),
-        height=340,
-    )
-    spreads = [0, 0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.12, 0.15, 0.2, 0.25, 0.3]
-    return LiveFigure(
-        draw,
-        [panel],
-        alt="In simulated seasons Stein's rule has the lower mean squared error however far apart "
-        "the true abilities are. As they spread, its lead narrows and it loses more often.",
-        spread=Slider("Sd of the true abilities", spreads, start=0.03, paper=0.3, format="{:.3f}"),
     )
 
 
@@ -202,7 +259,7 @@ def nineteenth_average() -> LiveFigure:
 
     panels = [
         Panel(
-            _batting("proportion", -0.03, 1.03, [0, 0.5, 1]),
+            batting.axis("proportion", -0.03, 1.03, [0, 0.5, 1]),
             Axis("", -0.12, 1.25, {0: "estimate", 1: "observed"}),
             height=250,
             phone_height=210,
@@ -214,10 +271,28 @@ def nineteenth_average() -> LiveFigure:
             phone_height=160,
         ),
     ]
+    asked = 36
+    seen = [
+        points(tables[asked], 1, "observed", names=names),
+        labels(asked / 45, 1, "cars", "ink", "above"),
+    ]
+    guess = NumberGuess(
+        name="estimate-for-cars",
+        label="Share",
+        low=0,
+        high=1,
+        truth=estimates[asked, -1],
+        on=(0, "x"),
+        answer=f"With {asked} foreign cars, the rule says {batting.average(estimates[asked, -1])}.",
+        before=Frame([seen, []], [stat._replace(value="?") for stat in draw(asked).stats]),
+        alt="Eighteen batting averages between .156 and .400, and far to their right a share of "
+        "foreign cars at .800. No estimates are drawn yet.",
+    )
     return LiveFigure(
         draw,
         panels,
+        guess=guess,
         alt="A share of foreign cars is shrunk together with 18 batting averages. Near them it is "
         "pulled in hard. Far from them it switches off most of the shrinking, for everyone.",
-        cars=Slider("Foreign cars among 45", counts, start=15, paper=36),
+        cars=Slider("Foreign cars among 45", counts, start=asked),
     )

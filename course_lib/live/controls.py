@@ -1,34 +1,30 @@
-"""Controls: each has a finite list of values, and an ipywidgets widget that picks one."""
+"""Controls: each has a finite list of values, of which the reader picks one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import ipywidgets
+from course_lib.live.scene import Panel
 
 
 class Control:
-    """``trait`` names the widget's attribute that holds the position of the chosen value.
-
-    ``start`` is the position that a reader first sees. Paper cannot move, so ``paper`` is one
+    """``start`` is the position that a reader first sees. Paper cannot move, so ``paper`` is one
     that shows the figure's point.
     """
 
-    trait = "index"
+    #: The height of its ipywidgets widget, or 0 if the figure draws the control itself.
     height = 58
 
     def __init__(self, label: str, options: Mapping[str, Any], start: int, paper: int) -> None:
         self.label, self.start, self.paper = label, start, paper
         self.texts, self.values = list(options), list(options.values())
 
-    def widget(self) -> ipywidgets.Widget:
-        raise NotImplementedError
+    def describe(self, panels: Sequence[Panel]) -> dict[str, Any]:
+        """What the script needs to know."""
+        return {"count": len(self.values), "paper": self.paper}
 
-
-class _RoundingSlider(ipywidgets.SelectionSlider):  # type: ignore[misc]
-    """Colab reports positions such as 7.000000000000001, which ipywidgets would refuse."""
-
-    def set_state(self, sync_data: dict[str, Any]) -> None:
-        super().set_state({k: round(v) if k == "index" else v for k, v in sync_data.items()})
+    def html(self) -> str:
+        """Whatever of it stands beside the panels."""
+        return ""
 
 
 class Slider(Control):
@@ -53,9 +49,6 @@ class Slider(Control):
 
         super().__init__(label, options, nearest(start), nearest(start if paper is None else paper))
 
-    def widget(self) -> ipywidgets.Widget:
-        return _RoundingSlider(options=self.texts, index=self.start, description=self.label)
-
 
 class Menu(Control):
     """Chooses among named options, starting at the first."""
@@ -63,20 +56,11 @@ class Menu(Control):
     def __init__(self, label: str, options: Mapping[str, Any], *, paper: int = 0) -> None:
         super().__init__(label, options, 0, paper)
 
-    def widget(self) -> ipywidgets.Widget:
-        return ipywidgets.Dropdown(options=self.texts, index=self.start, description=self.label)
-
 
 class Switch(Control):
     """Starts off, and prints on."""
 
-    trait = "value"
     height = 40
 
     def __init__(self, label: str) -> None:
         super().__init__(label, {"off": False, "on": True}, 0, 1)
-
-    def widget(self) -> ipywidgets.Widget:
-        # Colab's widget manager lacks the CheckboxStyleModel that ipywidgets 8 would ask for.
-        style = {"_model_name": "DescriptionStyleModel"}
-        return ipywidgets.Checkbox(description=self.label, indent=False, style=style)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.live.controls import Control
+from course_lib.live.guesses import Guess
 from course_lib.live.marks import Mark
 from course_lib.live.scene import STEPS, Frame, Panel
 
@@ -15,9 +16,12 @@ MAX_FRAMES = 5000
 
 
 def pack(
-    draw: Callable[..., Frame], panels: Sequence[Panel], controls: Mapping[str, Control]
+    draw: Callable[..., Frame],
+    panels: Sequence[Panel],
+    controls: Mapping[str, Control],
+    guess: Guess | None,
 ) -> dict[str, Any]:
-    """Everything that ``render.js`` needs, as plain JSON.
+    """The frames, and what holds still around them, as plain JSON.
 
     A frame lists its marks by position in ``pool``, and a mark its options and arrays likewise.
     Frames run in the order of ``itertools.product`` over the controls.
@@ -34,20 +38,25 @@ def pack(
         fields = {"kind": mark.kind, **mark.options, **_place(mark, panel)}
         return store(tuple(store(item) for field in fields.items() for item in field))
 
-    frames = []
-    for values in product(*(control.values for control in controls.values())):
-        frame = draw(**dict(zip(controls, values, strict=True)))
+    def store_frame(frame: Frame) -> list[list[int]]:
         marks = [
             [store_mark(mark, panel) for mark in marks]
             for marks, panel in zip(frame.panels, panels, strict=True)
         ]
-        frames.append([[store(tuple(stat)) for stat in frame.stats], *marks])
+        return [[store(tuple(stat)) for stat in frame.stats], *marks]
+
+    settings = product(*(control.values for control in controls.values()))
+    frames = [store_frame(draw(**dict(zip(controls, each, strict=True)))) for each in settings]
+    asked = guess and guess.describe(panels) | {
+        "before": store_frame(guess.before or Frame([[]] * len(panels)))
+    }
     return {
-        "steps": STEPS,
-        "controls": [{"count": len(c.values), "paper": c.paper} for c in controls.values()],
+        "scale": STEPS,
+        "controls": [control.describe(panels) for control in controls.values()],
         "panels": [
             {**vars(panel), "x": panel.x.describe(), "y": panel.y.describe()} for panel in panels
         ],
+        "guess": asked,
         "pool": list(pool),
         "frames": frames,
     }
@@ -61,7 +70,7 @@ def _place(mark: Mark, panel: Panel) -> dict[str, tuple[int, ...]]:
             raise ValueError(f"A {mark.kind} mark has a missing value on the axis {axis.label!r}.")
         placed[key] = steps = axis.place(values)
         # Lines may run off the edge, but a dot that did would vanish without a word.
-        if mark.kind == "points" and not all(0 <= step <= STEPS for step in steps):
+        if mark.kind in ("points", "cloud") and not all(0 <= step <= STEPS for step in steps):
             raise ValueError(
                 f"Points from {values.min():g} to {values.max():g} "
                 f"do not fit the axis {axis.label!r}. Widen it."

@@ -1,4 +1,4 @@
-"""The five kinds of mark that a live figure is made of. Positions are in the data's units."""
+"""The kinds of mark that a live figure is made of. Positions are in the data's units."""
 
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 #: What a mark stands for, which sets its colour and, for points, its shape.
-Role = Literal["observed", "shrunk", "true", "miss", "ink", "muted"]
+Role = Literal["observed", "shrunk", "true", "miss", "ink", "muted", "you"]
 Side = Literal["left", "right", "above", "below"]
 
 
@@ -32,6 +32,11 @@ def points(
 ) -> Mark:
     """Dots. Pointing at one shows its name, and picks out every mark with that name."""
     return _mark("points", {"x": x, "y": y}, role=role, names=_texts(names), size=size)
+
+
+def cloud(x: ArrayLike, y: ArrayLike, role: Role, *, size: float = 1.5) -> Mark:
+    """Hundreds of faint specks, which lie behind the lines, and are quick to draw."""
+    return _mark("cloud", {"x": x, "y": y}, role=role, size=size)
 
 
 def line(x: ArrayLike, y: ArrayLike, role: Role, *, dashed: bool = False, size: float = 2) -> Mark:
@@ -68,6 +73,6 @@ def labels(
     *,
     small: bool = False,
 ) -> Mark:
-    """Words beside positions. Those of one mark move apart if they would overlap."""
+    """Words beside positions. They move a little, or change sides, to keep clear of the rest."""
     at = {"x": x, "y": y}
     return _mark("labels", at, texts=_texts(texts), roles=_texts(role), side=side, small=small)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -40,6 +40,14 @@ class Axis:
         return {"label": self.label, "at": at, "texts": list(ticks.values())}
 
 
+class Key(NamedTuple):
+    """An entry in a panel's legend, which stands above the data."""
+
+    text: str
+    role: Role
+    shape: Literal["dot", "line", "dashed", "band"] = "dot"
+
+
 @dataclass(frozen=True)
 class Panel:
     """One pair of axes. Sizes are in CSS pixels; the width follows the screen."""
@@ -50,6 +58,7 @@ class Panel:
     height: int = 300
     phone_height: int | None = None
     right: int = 12  #: room for labels beyond the right edge
+    key: Sequence[Key] = ()
 
 
 class Stat(NamedTuple):

@@ -1,4 +1,7 @@
-"""Read numbers as people write them, or say which cell cannot be read and why."""
+"""Read numbers as people write them, or say which cell cannot be read and why.
+
+A column is handled as one string with a cell on each line, which is far quicker than a loop.
+"""
 
 import re
 from collections.abc import Sequence
@@ -9,6 +12,7 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
+from course_lib._io.cell_patterns import BRACKETED, MISFITS, MISSING, ORNAMENT
 from course_lib._io.tables import Stored, option
 from course_lib._types import Array
 from course_lib.own_data.source import YES_NO, Source, spell, value_of
@@ -16,21 +20,6 @@ from course_lib.own_data.source import YES_NO, Source, spell, value_of
 COUNTS = ("successes", "trials", "events", "n")
 #: The parts that can be read from yes and no.
 _OUTCOMES = ("value", "successes", "events", "covariate")
-
-# A column is handled as one string with a cell on each line, which is far quicker than a loop.
-MISSING = re.compile(r"^(?:-+|—|\.|\?|#?n/?a|n\.a\.?|nan|none|null|missing)$", re.M | re.I)
-_ORNAMENT = re.compile(r"^'|[$€£¥%]|(?<=\d)[ '’](?=\d{3}(?!\d))")
-_BRACKETED = re.compile(r"^[(\[](.+)[)\]]$", re.M)
-
-
-def _misfits(point: str, comma: str) -> re.Pattern[str]:
-    grouped = rf"[1-9]\d{{0,2}}(?:{comma}\d{{3}})+|[1-9]\d?(?:{comma}\d\d)+{comma}\d{{3}}"
-    number = rf"[-+]?(?:(?:\d+|{grouped})(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?"
-    return re.compile(rf"^(?!(?:{number})?$)", re.M | re.A)
-
-
-#: For each decimal mark, finds the lines that are not numbers written with it.
-_MISFITS = {".": _misfits(r"\.", ","), ",": _misfits(",", r"\.")}
 
 
 @dataclass(frozen=True)
@@ -51,12 +40,12 @@ class Column:
         """Each distinct cell counts once, so that a common code such as ** cannot outvote them."""
         distinct = set(self.text.split("\n")) - {""}
         text = re.sub(r"[()]", "", "\n".join(distinct))
-        words = min(len(pattern.findall(text)) for pattern in _MISFITS.values())
+        words = min(len(pattern.findall(text)) for pattern in MISFITS.values())
         stored = pd.Series(self.stored).nunique()
         return not words or 2 * words < len(distinct) + stored
 
     def all_bracketed(self) -> bool:
-        return bool(_BRACKETED.search(self.text)) and not _BRACKETED.sub("", self.text).strip()
+        return bool(BRACKETED.search(self.text)) and not BRACKETED.sub("", self.text).strip()
 
     def values(self, mark: str) -> Array:
         if not self.text:
@@ -78,7 +67,7 @@ def column(source: Source, heading: str, part: str, missing: Sequence[str]) -> C
         percent = np.array(["%" in cell for cell in cells])
     if not _is_bare(text):
         text = re.sub(r"[^\S\n]+", " ", text).replace("−", "-").replace("–", "-")
-        text = re.sub(r"^ | $|(?<=[-+(\[]) | (?=[)\]])", "", _ORNAMENT.sub("", text), flags=re.M)
+        text = re.sub(r"^ | $|(?<=[-+(\[]) | (?=[)\]])", "", ORNAMENT.sub("", text), flags=re.M)
         text = MISSING.sub("", text)
         if part == "value":  # stars for significance
             text = re.sub(r"(?<=\d) ?\*{1,3}$", "", text, flags=re.M)
@@ -160,7 +149,7 @@ def _without_brackets(
     else:
         ornamental = c.part in ("se", "sd", "variance") or c.all_bracketed()
     if ornamental:
-        return replace(c, text=_BRACKETED.sub(r"\1", text))
+        return replace(c, text=BRACKETED.sub(r"\1", text))
     c, negative = replace(c, text=text), re.compile(r"^\(([\d.,]+)\)$", re.M)
     if c.part in (*COUNTS, "exposure") or not (found := negative.search(text)):
         return c
@@ -178,22 +167,22 @@ def _marks(c: Column) -> set[str]:
         # Most columns are this plain, and need no check of each cell.
         if "." not in text:
             return {".", ","}
-        if _MISFITS[","].search(text) and not re.search(r"\.\d*+\.", text):
+        if MISFITS[","].search(text) and not re.search(r"\.\d*+\.", text):
             return {"."}
-    return {mark for mark, misfits in _MISFITS.items() if not misfits.search(text)}
+    return {mark for mark, misfits in MISFITS.items() if not misfits.search(text)}
 
 
 def _unreadable(source: Source, c: Column, decimal: str | None, common: set[str]) -> ValueError:
     """Names the first cell that is not a number. The ``common`` marks would suit every column."""
-    mark = decimal or min(".,", key=lambda mark: len(_MISFITS[mark].findall(c.text)))
-    found = next(_MISFITS[mark].finditer(c.text))
+    mark = decimal or min(".,", key=lambda mark: len(MISFITS[mark].findall(c.text)))
+    found = next(MISFITS[mark].finditer(c.text))
     row, other = c.row_at(found), "," if mark == "." else "."
     cell = source.column(c.heading).iloc[row]
     if not isinstance(cell, str):
         advice = f"a {type(cell).__name__}, not a number. Convert the column to numbers."
     elif other in common:
         advice = f"not a number with {mark!r} as its decimal mark. Use {option('decimal', other)}."
-    elif not _MISFITS[other].match(c.text, found.start()):
+    elif not MISFITS[other].match(c.text, found.start()):
         advice = f"not a number with {mark!r} as its decimal mark. Write every number one way."
     elif len(cell) > 40 or "\n" in cell:
         advice = "not a number. Correct it, or leave the cell empty."

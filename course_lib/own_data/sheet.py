@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from course_lib._io.cell_patterns import MISSING
 from course_lib._io.tables import option
 from course_lib._types import Array
 from course_lib.own_data import cells, totals
@@ -225,7 +226,7 @@ def _check_categories(kinds: pd.Series, notes: list[str]) -> None:
     if lone := [repr(kind) for kind in sizes.index[sizes == 1][:5]]:
         notes.append(f"In {kinds.name}, {', '.join(lone)} has only one row. Is it misspelt?")
     for kind in sizes.index:
-        if kind != "none" and (cells.MISSING.fullmatch(kind) or set(kind) == {"*"}):
+        if kind != "none" and (MISSING.fullmatch(kind) or set(kind) == {"*"}):
             notes.append(
                 f"In {kinds.name}, {kind!r} was taken as a category. If it stands for a missing "
                 f"value, add {option('missing', kind)}."

@@ -12,14 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from course_lib._io.cell_patterns import names_a_summary
 from course_lib._types import Array
 
-#: Names that are seldom a real group's.
-_PLAIN = re.compile(
-    r"(?:.+ )?(?:sub-?)?totals?|(?:overall|pooled)(?: .+)?|sum|summary|combined"
-    r"|all(?: (?!other|saints|souls)\w+)?|(?:re|fe) model"
-    r"|(?:random|fixed|common)[ -]effects?(?: model)?"
-)
 #: Each summary's name has one of these in it, as do overall, subtotal and summary.
 _WORDS = ["total", "all", "pooled", "sum", "combined", "mean", "average", "e model", "effect"]
 #: The odds against chance at which numbers are enough alone.
@@ -239,7 +234,7 @@ def find(numbers: Mapping[str, Array], names: Sequence[pd.Series]) -> tuple[Arra
         marks = np.sort(np.concatenate([[-1, k], *named.values()]))
         rest = np.setdiff1d(np.flatnonzero(~sure), marks, assume_unique=True)
         for name, rows in named.items():
-            plain = bool(_PLAIN.fullmatch(re.sub(r"\(.*", "", name).casefold().strip(" :*")))
+            plain = names_a_summary(name)
             # One column of numbers is little evidence, so the name must be plainer still.
             plain &= not raw or "total" in name.lower() or name.lower() == "sum"
             whole = [rest] if len(marks) <= _FEW or rows[0] in (0, k - 1) else []

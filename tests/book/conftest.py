@@ -30,6 +30,7 @@ def site():
 def visit(browser, site):
     """Open a page. The test fails on any script error, missing file or outside request.
 
+    Unless ``unfolded`` is false, the visitor is one who keeps every exercise open.
     A test that breaks the network on purpose empties ``visit.faults`` afterwards.
     """
     contexts, faults = [], []
@@ -38,8 +39,14 @@ def visit(browser, site):
         faults.append(f"outside request: {route.request.url}")
         route.abort()
 
-    def visit(name, width=1280, before=lambda page: None, settle=True, **options):
+    def visit(name, width=1280, before=lambda page: None, settle=True, unfolded=True, **options):
         viewport = {"width": width, "height": 800}
+        kept = [{"name": "stein:unfold", "value": "true"}] * unfolded
+        origin = site.removesuffix(f"{tools.SUB_PATH}/")
+        options["storage_state"] = {
+            "cookies": [],
+            "origins": [{"origin": origin, "localStorage": kept}],
+        }
         contexts.append(browser.new_context(viewport=viewport, reduced_motion="reduce", **options))
         contexts[-1].route(lambda url: url.startswith("http") and not url.startswith(site), refuse)
         page = contexts[-1].new_page()

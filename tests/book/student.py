@@ -43,3 +43,25 @@ def answer(box, text):
     box.page.keyboard.type(text)
     box.page.keyboard.press("Enter")
     return box.locator(".verdict")
+
+
+def show_every_result(page):
+    for form in page.locator(".stein-figure .stein-guess").all():
+        form.get_by_role("button", name="Just show me").click()
+
+
+def figure(page, label):
+    """The figure that has this caption's label."""
+    return page.locator(f"#{label} .stein-figure")
+
+
+def swipe(target, across, down):
+    """Put a finger on the target, and move it."""
+    box, browser = target.bounding_box(), target.page.context.new_cdp_session(target.page)
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    for step in range(9):
+        finger = [{"x": x + across * step / 8, "y": y + down * step / 8}]
+        kind = "touchMove" if step else "touchStart"
+        browser.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": finger})
+    target.page.wait_for_timeout(200)  # a finger that has stopped does not fling the page
+    browser.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})

@@ -49,6 +49,7 @@ class Student:
         assert self.read(selector, value) == expected
 
     def sees_code(self, text):
+        self.wait(lambda: self.read(f"{CODE} .cm-content"))
         self.find(f"{CODE} .cm-content")
         self.sees(text.split("\n"), f"{CODE} .cm-line")
 
@@ -102,14 +103,18 @@ def test_a_students_journey(address, student, width):
     student.browser.get(f"{address}chapters/steins-paradox.html")
     student.sees([width], "html", "innerWidth")
 
-    student.wait(lambda: all(student.read(".stein-slot", "!!node.querySelector('svg')")))
-    figure = student.find(".stein-figure:has([role=slider])")
-    numbers = figure.find_element(By.CSS_SELECTOR, ".stein-stats")
-    before = numbers.text
-    figure.find_element(By.CSS_SELECTOR, "[role=slider]").send_keys(Keys.RIGHT)
-    student.wait(lambda: numbers.text != before)
-    assert numbers.text != before
+    student.sees([], ".stein-sketch")
+    student.find("#fig-forecasts [role=slider]").send_keys(Keys.PAGE_DOWN * 2)
+    student.find("#fig-forecasts button.main").click()
+    student.sees(["0.072"], "#fig-forecasts .value.you")
+    student.find("#fig-sliding input").send_keys("0.5" + Keys.RETURN)
+    student.sees([True], "[data-guess=best-shrinkage].waiting", "node.open")
+    student.find("#fig-sliding [role=slider]").send_keys(Keys.END)
+    student.sees(["0.0243"], "#fig-sliding .value.shrunk")
 
+    for exercise in (NUMBER, CODE):
+        student.find(f"{exercise} > summary").click()
+    student.sees(["textbox"], f"{CODE} .cm-content", "node.role")
     student.select_all_code()
     student.press(PRINTABLE)
     student.sees_code(PRINTABLE)

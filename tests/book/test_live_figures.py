@@ -3,7 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from course_lib.examples import nba_seasons
 from scripts.browser import pages, settle
+from tests.book.student import show_every_result
 
 WITH_FIGURES = [name for name in pages() if name.startswith(("index", "chapters/"))]
 each_page = pytest.mark.parametrize("name", WITH_FIGURES)
@@ -12,12 +14,15 @@ CONTROLS = "[role=slider], select, input[type=checkbox]"
 
 @each_page
 def test_every_control_has_a_name_and_changes_its_figure_by_keyboard(visit, name):
-    figures = visit(name).locator(".stein-figure").all()
+    page = visit(name, unfolded=False)
+    show_every_result(page)
+    figures = page.locator(".stein-figure:has(.stein-controls > *)").all()
     assert len(figures) >= (1 if name == "index" else 3)
     for figure in figures:
         picture = figure.locator(".stein-panels")
-        assert figure.locator(CONTROLS).count() > 0
-        for control in figure.locator(CONTROLS).all():
+        while (onward := figure.locator("[name=next]:not(:text('Start again'))")).count():
+            onward.press("Enter")
+        for control in figure.locator(".stein-controls").locator(CONTROLS).all():
             expect(control).to_have_accessible_name(re.compile(r"\w"))
             assert control.evaluate("(node) => node.tabIndex") == 0
             before, axes = picture.inner_html(), picture.locator(".tick").all_text_contents()
@@ -38,7 +43,11 @@ def test_every_control_has_a_name_and_changes_its_figure_by_keyboard(visit, name
 @pytest.mark.parametrize("width", [375, 1280])
 def test_prose_comes_first_and_stays_put(visit, name, width):
     held = []
-    page = visit(name, width, lambda p: p.route("**/widgets.js*", lambda r: held.append(r)), False)
+
+    def hold(page):
+        page.route("**/widgets.js*", lambda route: held.append(route))
+
+    page = visit(name, width, hold, settle=False, unfolded=False)
     page.wait_for_function("document.readyState !== 'loading'")
     expect(page.locator("article p").first).to_be_visible()
     heights = "[...document.querySelectorAll('.stein-slot')].map((slot) => slot.offsetHeight)"
@@ -66,13 +75,15 @@ def test_words_in_figures_are_legible_and_whole_on_a_phone(visit, name):
 
 
 def test_dragging_and_touching(visit):
-    page = visit("index", 375, has_touch=True)
+    page, season = visit("index", 375, has_touch=True), nba_seasons()[2019]
     page.locator(".noUi-base").scroll_into_view_if_needed()
     track = page.locator(".noUi-base").bounding_box()
     page.mouse.move(track["x"], track["y"] + 3)
     page.mouse.down()
-    page.mouse.move(track["x"] + 0.8 * track["width"], track["y"] + 3, steps=5)
-    expect(page.locator(".stein-stats")).to_contain_text("0.0213")
+    page.mouse.move(track["x"] + track["width"], track["y"] + 3, steps=5)
+    expect(page.locator(".value").first).to_have_text(f"{season.sse(season.early.mean()):.0f}")
     page.mouse.up()
-    page.locator(".dot.true").first.tap()
-    expect(page.locator(".stein-tip")).to_have_text("Roberto Clemente")
+    page.touchscreen.tap(track["x"] + track["width"] / 2, track["y"] + 3)
+    expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", "50%")
+    page.locator(".dot.true").nth(season.later.argmax()).tap(force=True)
+    expect(page.locator(".stein-tip")).to_have_text(season.names[season.later.argmax()])

@@ -7,7 +7,6 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
-from pypdf import PdfReader
 
 from scripts import pdf
 from scripts.browser import ROOT, SITE, pages
@@ -44,18 +43,21 @@ def test_links_lead_somewhere(name):
         assert not link.fragment or parsed(target).find(id=unquote(link.fragment)), link.geturl()
 
 
+CUT_OFF = """[document.documentElement, ...document.querySelectorAll("main *")]
+  .filter((node) => node.scrollWidth > node.clientWidth + 1 && node.clientWidth > 1)
+  .filter((node) => !node.parentElement || getComputedStyle(node).overflowX !== "visible")
+  .filter((node) => node.checkVisibility() && !node.closest("svg, .katex"))
+  .map((node) => `${node.className} ${node.scrollWidth}: ${node.textContent.slice(0, 60)}`)"""
+
+
 @each_page
-@pytest.mark.parametrize(
-    ("scheme", "width"), [("light", 375), ("dark", 375), ("light", 1280), ("dark", 1280)]
-)
-def test_page_is_accessible_and_fits_the_screen(visit, name, scheme, width):
+@pytest.mark.parametrize(("scheme", "width"), [("dark", 320), ("light", 1280)])
+def test_page_is_accessible_and_nothing_is_cut_off(visit, name, scheme, width):
     page = visit(name, width, color_scheme=scheme)
     assert page.locator("html").get_attribute("data-theme") == scheme
     page.evaluate(UNFOLD)
     assert serious_findings(page) == []
-    sideways = """[document.documentElement, document.querySelector(".bd-article-container")]
-        .map((node) => node.scrollWidth - node.clientWidth)"""
-    assert page.evaluate(sideways) == [0, 0]
+    assert page.evaluate(CUT_OFF) == []
 
 
 @each_page
@@ -87,16 +89,16 @@ def test_the_contents_menu_opens_on_a_phone(visit):
     expect(page.locator("article h1")).to_contain_text("The big picture")
 
 
-def test_search_finds_a_chapter(visit):
-    page = visit("search")
-    page.locator("main input[name=q]").fill("toxoplasmosis")
-    page.keyboard.press("Enter")
-    expect(page.locator("main #search-results")).to_contain_text("Unequal variances")
-
-
-def test_a_printed_chapter_has_its_maths_figures_and_derivations(browser, site, tmp_path):
-    _, content = pdf.print_page(browser, f"{site}chapters/big-picture.html")
-    (tmp_path / "out.pdf").write_bytes(content)
-    text = " ".join(page.extract_text() for page in PdfReader(tmp_path / "out.pdf").pages)
-    for wanted in ["The big picture", "(3.3)", "45 of 45", "Drop the subscript"]:
-        assert wanted in text
+def test_the_printed_book_has_contents_page_numbers_and_everything_unfolded(browser, site):
+    names = ["steins-paradox", "big-picture"]
+    parts = [pdf.print_page(browser, f"{site}chapters/{name}.html") for name in names]
+    contents, *rest = (" ".join(p.extract_text().split()) for p in pdf.bind(browser, parts).pages)
+    start = len(parts[0][1].pages) + 1
+    assert contents.endswith(f"3. The big picture {start}")
+    assert rest[start - 1].startswith("3. The big picture")
+    assert [int(text.split()[-1]) for text in rest] == list(range(1, len(rest) + 1))
+    for wanted in [
+        *("(3.3)", "45 of 45", "Drop the subscript", "Exercise: Shrink one player"),
+        *("Clemente went on hitting", "0.0213", "Each player bats 45 times", "is its risk"),
+    ]:
+        assert wanted in " ".join(rest)

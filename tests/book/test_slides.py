@@ -14,13 +14,16 @@ def test_slides_work_offline_and_fit_the_screen(browser, chapter):
         page, errors = context.new_page(), []
         page.on("pageerror", lambda error: errors.append(error))
         page.goto((SITE / "slides" / f"{chapter}.html").as_uri())
-        page.wait_for_function("!document.querySelector('.stein-slot > p')")
+        page.wait_for_function("!document.querySelector('.stein-sketch')")
         count, moved = page.locator(".slide").count(), 0
         for number in range(1, count + 1):
             expect(page.locator("nav span")).to_have_text(f"{number} of {count}")
             slide = page.locator(".slide:visible")
             expect(slide).to_be_in_viewport(ratio=0.99)
-            for handle in slide.get_by_role("slider").all()[:1]:
+            for button in slide.get_by_role("button", name="Just show me").all():
+                button.click()
+                expect(slide).to_be_in_viewport(ratio=0.99)
+            for handle in slide.locator(".stein-controls").get_by_role("slider").all()[:1]:
                 pictures = []
                 expect(slide.locator(".stein-panel > svg").first).to_be_visible()
                 for key in ("Home", "End"):
@@ -40,7 +43,7 @@ def test_no_assessment_problem_or_key_is_published(site):
     ):
         assert "course_lib/homework.py" in archive.namelist()
         assert not [name for name in archive.namelist() if "classroom" in name]
-    files = [*SITE.rglob("*.html"), *SITE.rglob("*.ipynb"), SITE / "searchindex.js"]
+    files = [*SITE.rglob("*.html"), *SITE.rglob("*.ipynb"), SITE / "_static/passages.js"]
     published = " ".join(path.read_text(encoding="utf-8") for path in files)
     for chapter in book.chapters():
         assert not [p.name for p in problems.of_chapter(chapter) if p.variable in published]

@@ -31,7 +31,7 @@ def test_figure_two_has_the_articles_slopes_and_bands():
 
 
 def test_the_posterior_panel_is_prior_times_likelihood():
-    (curve,) = marks(big_picture.four_panels().draw(A=7, n=5), "line", "shrunk", panel=3)
+    (curve,) = marks(big_picture.four_panels().draw(A=7, n=5, step=3), "line", "shrunk", panel=3)
     prior = stats.norm.pdf(curve["x"], nba().early.mean(), np.sqrt(7))
     product = prior * stats.norm.pdf(108, curve["x"], np.sqrt(nba().sigma2 / 5))
     assert curve["y"] == pytest.approx(product / product.max())

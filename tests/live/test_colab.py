@@ -65,9 +65,9 @@ def test_controls_ask_only_for_styles_that_its_widget_manager_has():
 
 
 def test_a_slider_takes_a_position_that_is_nearly_whole():
-    slider = Slider("x", range(10, 31), start=10).widget()
-    slider.set_state({"index": 6.999999999999999})
-    assert slider.value == "17"
+    slider = figure().widget().children[0].children[0]
+    slider.set_state({"index": 0.999999999999999})
+    assert slider.value == "1"
 
 
 def test_a_figure_that_ends_a_cell_names_the_custom_widget_manager(monkeypatch):

@@ -5,6 +5,8 @@ import * as work from "./work.js";
 // When each exercise had last changed, in the newest backup that holds it.
 const BACKED_UP = "stein:backup";
 const MOST_MEGABYTES = 5;
+// What a backup holds besides exercises, and where each is stored. Of two entries, the newer is kept.
+const BESIDES = Object.entries({ guesses: "stein-guess:1:", recall: "stein-recall:1:" });
 
 export const count = (n) => `${n} exercise${n === 1 ? "" : "s"}`;
 
@@ -21,7 +23,8 @@ function noteBackedUp(entries) {
 
 export function save() {
   const today = new Date().toLocaleDateString("sv"); // Sweden writes dates as 2027-01-31
-  const content = JSON.stringify({ format: work.FORMAT, exercises: work.everything() }, null, 1);
+  const besides = BESIDES.map(([part, start]) => [part, Object.fromEntries(work.namesUnder(start).map((name) => [name, work.read(start + name)]))]);
+  const content = JSON.stringify({ format: work.FORMAT, exercises: work.everything(), ...Object.fromEntries(besides) }, null, 1);
   saveFile(`stein-work-${today}.json`, "application/json", content);
   noteBackedUp(Object.entries(work.everything()));
 }
@@ -38,7 +41,9 @@ export async function load(file) {
   if (backup.format > work.FORMAT) return refusal("comes from a newer edition of the book");
   const entries = Object.entries(backup.exercises);
   for (const [name, entry] of entries) work.merge(name, entry);
+  const others = BESIDES.flatMap(([part, start]) => Object.entries(backup[part] ?? {}).map(([name, entry]) => [start + name, entry]));
+  for (const [key, entry] of others) if (entry?.at > (work.read(key)?.at ?? 0)) work.write(key, entry);
   noteBackedUp(entries);
   if (!work.isStored()) return "This browser will not store your work, so the backup cannot be loaded here.";
-  return `Loaded your work on ${count(entries.length)}. Where there were two answers, the older is under “Your earlier versions” in its exercise.`;
+  return `Loaded your work on ${count(entries.length)}${others.length ? ", with your guesses and review dates" : ""}. Where there were two answers, the older is under “Your earlier versions” in its exercise.`;
 }

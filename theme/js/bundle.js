@@ -5,7 +5,7 @@ import { build } from "esbuild";
 
 const common = { bundle: true, minify: true, logLevel: "error" };
 const worker = await build({ ...common, entryPoints: ["js/worker.js"], format: "esm", write: false });
-const scripts = ["page", "progress", "widgets", "exercises", "homework", "katex", "slides"];
+const scripts = ["page", "progress", "widgets", "exercises", "code", "recall", "own-numbers", "search", "homework", "katex", "slides"];
 const constants = { ...(await json(process.stdin)), WORKER_SOURCE: worker.outputFiles[0].text };
 await build({
   ...common,
@@ -14,5 +14,6 @@ await build({
   entryNames: "[name]",
   define: Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
   loader: { ".woff2": "file", ".woff": "empty", ".ttf": "empty" },
+  external: ["fonts/icons.ttf"], // which assets.py makes
   assetNames: "fonts/[name]",
 });

@@ -1,6 +1,7 @@
 // Shows what is done, tried and left: in the contents, in each chapter's list and on progress.html.
 import * as backup from "./backup.js";
 import { element } from "./dom.js";
+import { daysLeft } from "./schedule.js";
 import * as work from "./work.js";
 
 const all = (selector) => document.querySelectorAll(selector);
@@ -48,6 +49,13 @@ function show() {
 }
 
 work.watch(show);
+
+const review = [...all(".bd-sidenav a")].find((link) => /\/review(\.html)?$/.test(link.pathname));
+const badge = review.appendChild(element("span", { className: "due" }));
+work.watch(() => {
+  const due = CARDS.filter((name) => daysLeft(name) <= 0).length;
+  badge.textContent = due ? ` ${due} due` : "";
+});
 
 for (const area of all(".backup")) {
   const picker = area.querySelector("input");

@@ -18,7 +18,7 @@ previous.addEventListener("click", move(-1));
 next.addEventListener("click", move(1));
 addEventListener("keydown", (event) => {
   // A control keeps its arrow keys. Page Up and Page Down, which clickers send, always turn.
-  const inControl = event.target.closest(".stein-controls");
+  const inControl = event.target.closest(".stein-controls, .stein-handles, input");
   const step = { PageDown: 1, PageUp: -1, ...(inControl ? {} : { ArrowRight: 1, ArrowLeft: -1 }) }[event.key];
   if (!step || event.altKey || event.metaKey) return;
   event.preventDefault();
@@ -27,4 +27,6 @@ addEventListener("keydown", (event) => {
 }, true);
 addEventListener("hashchange", show);
 addEventListener("resize", show);
+const resized = new ResizeObserver(show); // as a figure does once it has its guess
+for (const slide of slides) resized.observe(slide);
 show();

@@ -66,14 +66,16 @@ export function keeping(versions, earlier) {
   return all.filter((v, i) => all.findIndex(({ answer }) => answer === v.answer) === i).slice(0, MOST_EARLIER);
 }
 
-export function everything() {
+// The rest of each stored key that begins like this.
+export function namesUnder(start) {
   const keys = [...unsaved.keys()];
   try {
     keys.push(...Object.keys(localStorage));
   } catch {} // a browser that stores nothing
-  const names = keys.filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
-  return Object.fromEntries(names.sort().map((name) => [name, load(name)]));
+  return keys.filter((key) => key.startsWith(start)).map((key) => key.slice(start.length)).sort();
 }
+
+export const everything = () => Object.fromEntries(namesUnder(prefix).map((name) => [name, load(name)]));
 
 // Join an entry from elsewhere to ours. The newer answer goes in the box, and the other is kept.
 export function merge(name, entry) {

@@ -36,19 +36,19 @@ async function start(folder) {
   for (const name of ["numpy.zip", "course.zip"]) {
     python.unpackArchive(await files[name].arrayBuffer(), "zip", { extractDir: "." });
   }
-  const page = python.pyimport("course_lib.exercises.in_page");
-  page.warm_up();
-  return page.respond;
+  python.pyimport("course_lib.exercises.in_page").warm_up();
+  return python;
 }
 
-let respond;
+let python;
 
-onmessage = async ({ data: { folder, ...request } }) => {
+onmessage = async ({ data: { folder, module = "exercises", ...request } }) => {
   try {
     if (folder) {
-      respond = await start(folder);
+      python = await start(folder);
       postMessage({ ready: true });
     } else {
+      const { respond } = python.pyimport(`course_lib.${module}.in_page`);
       const verdict = JSON.parse(respond(JSON.stringify(request), (printed) => postMessage({ printed })));
       postMessage({ finished: true, verdict });
     }

@@ -1,5 +1,6 @@
 // Lays a handout out in the book's own boxes.
-import { code, field, notes, options, readings } from "../answers.js";
+import { field, notes, options, readings } from "../answers.js";
+import { code } from "../code.js";
 import { setUp } from "../box.js";
 import { element } from "../dom.js";
 import * as python from "../python.js";
