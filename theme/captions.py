@@ -35,6 +35,7 @@ def label_what_is_captioned(app: Sphinx, doctree: nodes.document) -> None:
             above = caption.parent[caption.parent.index(caption) - 1]
             assert isinstance(above, nodes.Element)
             above["ids"].append(caption["label"])
+            above["classes"].append("captioned")
 
 
 def setup(app: Sphinx) -> None:

@@ -29,6 +29,7 @@ class SyllabusDirective(SphinxDirective):
                         f"{escape(chapter.title)}</a> <small>{chapter.minutes} min</small></li>"
                     )
             html += items and f"<div><h3>{escape(part['caption'])}</h3><ol>{items}</ol></div>"
+        next(self.state.document.findall(nodes.section))["classes"].append("front")
         return [raw(f'<div class="syllabus">{html}</div>')]
 
 

@@ -54,6 +54,7 @@ def write_index(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("builder-inited", lambda app: setattr(app.builder, "search", False))
+    app.connect("builder-inited", lambda app: setattr(app.builder, "search", False))  # Sphinx's own
+    app.connect("html-collect-pages", lambda app: [("search", {}, "search.html")])
     app.connect("html-page-context", index_page, priority=960)
     app.connect("build-finished", write_index)

@@ -7,6 +7,7 @@ from course_lib.figures import regression_lines
 from course_lib.live import (
     Axis,
     Frame,
+    Key,
     LiveFigure,
     Menu,
     Panel,
@@ -61,9 +62,7 @@ def four_panels() -> LiveFigure:
         stats = [
             Stat(f"{V:.1f}" if step >= 1 else "?", "noise V = σ²/n", "observed"),
             Stat(f"{B:.2f}" if step >= 2 else "?", "shrinkage B = V/(V + A)"),
-            Stat(
-                f"{mean:.1f}" if step >= 3 else "?", f"best guess after seeing {seen:g}", "shrunk"
-            ),
+            Stat(f"{mean:.1f}" if step >= 3 else "?", f"best guess, given {seen:g}", "shrunk"),
         ]
         return Frame([marks if i <= step else [] for i, marks in enumerate(panels)], stats)
 
@@ -187,7 +186,6 @@ def early_and_late() -> LiveFigure:
         if hindsight:
             marks += [
                 line(x, best, "ink", dashed=True, size=1.5),
-                labels(87, 112, "dashed: least squares", "ink"),
             ]
         fitted = regression_lines.least_squares(season, y)
         stats = [
@@ -202,6 +200,7 @@ def early_and_late() -> LiveFigure:
         Axis("points a game afterward", 85, 115, [85, 95, 105, 115]),
         height=400,
         phone_height=350,
+        key=[Key("least squares", "ink", "dashed")],
     )
     return LiveFigure(
         draw,

@@ -11,6 +11,7 @@ from course_lib.figures import batting
 from course_lib.live import (
     Axis,
     Frame,
+    Key,
     LiveFigure,
     Menu,
     Panel,
@@ -52,7 +53,6 @@ def hitless(mu: float, M: float) -> LiveFigure:
             line(theta, density, "shrunk"),
             labels(0.28, 4.5, "the league", "muted"),
             labels(mean, density.max(), "this batter", "shrunk", "above"),
-            labels(0.1, 24.5, f"dashed: chance of 0 for {n}, rescaled", "observed"),
         ]
         numbers = [
             Stat(".000", "his average", "observed"),
@@ -62,7 +62,11 @@ def hitless(mu: float, M: float) -> LiveFigure:
         return Frame([marks], numbers)
 
     ticks = {t: batting.average(t) for t in (0.15, 0.2, 0.25, 0.3)}
-    panel = Panel(Axis("true batting average θ", 0.1, 0.35, ticks), Axis("density", 0, 26))
+    panel = Panel(
+        Axis("true batting average θ", 0.1, 0.35, ticks),
+        Axis("density", 0, 26),
+        key=[Key("chance of no hits, rescaled", "observed", "dashed")],
+    )
     return LiveFigure(
         draw,
         [panel],
@@ -232,9 +236,6 @@ def households(*, rng: int) -> LiveFigure:
             *funnel,
             points(at, 100 * x[0] / n, "observed", names=names),
             points(at, 100 * fit.estimate[0], "shrunk", names=names, size=3),
-            labels(np.log10(270), 108, "○ observed", "observed", "left"),
-            labels(np.log10(270), 99, "● shrunk", "shrunk", "left"),
-            labels(np.log10(270), 5, "dashed: every city's truth", "muted", "left"),
         ]
         numbers = [
             Stat(f"{_outside(x, n, p).mean():.0%}", "outside the funnel", "observed"),
@@ -247,6 +248,11 @@ def households(*, rng: int) -> LiveFigure:
         _sizes("people tested (log scale)", 10, 278, [12, 30, 100, 240]),
         Axis("positive (%)", -5, 116, [0, 25, 50, 75, 100]),
         height=320,
+        key=[
+            Key("observed", "observed"),
+            Key("shrunk", "shrunk"),
+            Key("every city's truth", "muted", "dashed"),
+        ],
     )
     return LiveFigure(
         draw,

@@ -147,12 +147,12 @@ def schedules() -> LiveFigure:
         Panel(
             Axis("help from the schedule (points a game)", -5, 5, [-4, -2, 0, 2, 4]),
             Axis("early less later scoring (points)", -20, 20, [-20, -10, 0, 10, 20]),
-            phone_height=250,
+            phone_height=230,
         ),
         Panel(
             Axis("SSE, as a share of own average's", 0, 1.05, [0, 0.5, 1], "{:.0%}"),
             Axis("", 3.4, -0.7),
-            phone_height=230,
+            phone_height=210,
         ),
     ]
     options = {"All four": SEASONS} | {f"{s - 1}-{s % 100}": (s,) for s in SEASONS}

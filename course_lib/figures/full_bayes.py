@@ -10,6 +10,7 @@ from course_lib.examples import nba
 from course_lib.live import (
     Axis,
     Frame,
+    Key,
     LiveFigure,
     Menu,
     Panel,
@@ -82,8 +83,8 @@ def prior_effect() -> LiveFigure:
     return LiveFigure(
         draw,
         [
-            Panel(Axis("√A (SAT points)", 0, 40, [0, 10, 20, 30]), chance, "8 schools", 260, 210),
-            Panel(Axis("√A (points a game)", 0, 8, [0, 2, 4, 6]), chance, "30 teams", 260, 210),
+            Panel(Axis("√A (SAT points)", 0, 40, [0, 10, 20, 30]), chance, "8 schools", 260, 198),
+            Panel(Axis("√A (points a game)", 0, 8, [0, 2, 4, 6]), chance, "30 teams", 260, 198),
         ],
         alt="As the prior leans toward zero, the eight schools' posterior for the spread of true "
         "means follows it all the way, while the posterior for 30 NBA teams moves only a little.",
@@ -109,14 +110,10 @@ def funnel(*, rng: int) -> LiveFigure:
         trace = [
             line(steps, height[1], "muted", size=1),
             line(steps, height[0], "shrunk", size=1.25),
-            labels(10, 2.15, "chain 1", "shrunk"),
-            labels(130, 2.15, "chain 2", "muted"),
         ]
         cloud = [
             points(gap[1:].ravel(), height[1:].ravel(), "muted", size=1.2),
             points(gap[0], height[0], "shrunk", size=1.6),
-            labels(-49, -1.6, "chain 1", "shrunk"),
-            labels(8, -1.6, "chains 2 to 4", "muted"),
         ]
         stats = [
             Stat(f"{A.size:,}", "draws in four chains"),
@@ -129,8 +126,22 @@ def funnel(*, rng: int) -> LiveFigure:
     return LiveFigure(
         draw,
         [
-            Panel(Axis("sweep", 0, 410, [0, 100, 200, 300]), root, "", 290, 210),
-            Panel(Axis("school A's θ − μ", -50, 50, [-40, -20, 0, 20, 40]), root, "", 290, 230),
+            Panel(
+                Axis("sweep", 0, 410, [0, 100, 200, 300]),
+                root,
+                "",
+                290,
+                210,
+                key=[Key("chain 1", "shrunk", "line"), Key("chain 2", "muted", "line")],
+            ),
+            Panel(
+                Axis("school A's θ − μ", -50, 50, [-40, -20, 0, 20, 40]),
+                root,
+                "",
+                290,
+                230,
+                key=[Key("chain 1", "shrunk"), Key("chains 2 to 4", "muted")],
+            ),
         ],
         alt="The draws fill a funnel that narrows as A falls. The plain sampler creeps through it "
         "and lingers in the neck, while the blocked sampler jumps from end to end.",
@@ -238,8 +249,6 @@ def own_sigmas(*, rng: int) -> LiveFigure:
             segments(sd, sigma, sd, later, "muted", names=names, size=0.75),
             points(sd, later, "true", names=names, size=3),
             points(sd, sigma, "shrunk", names=names, size=3),
-            labels(4.2, 17.5, "◆ sd of later games", "true"),
-            labels(4.2, 15.9, "● estimate of σ", "shrunk"),
         ]
         stats = [
             Stat(f"{abs(fit.estimate - known.estimate).mean():.2f}", "mean move, in points"),
@@ -252,7 +261,16 @@ def own_sigmas(*, rng: int) -> LiveFigure:
     wider = Axis("change in the sd of θ", -0.45, 0.45, {-0.3: "−30%", 0: "0", 0.3: "+30%"})
     return LiveFigure(
         draw,
-        [Panel(x, wider, "", 280, 210), Panel(x, Axis("σ (points)", 4, 19, [5, 10, 15]), "", 280)],
+        [
+            Panel(x, wider, "", 280, 210),
+            Panel(
+                x,
+                Axis("σ (points)", 4, 19, [5, 10, 15]),
+                "",
+                280,
+                key=[Key("sd of later games", "true"), Key("estimate of σ", "shrunk")],
+            ),
+        ],
         alt="With a σ of its own, a team that looked steady gets a shorter interval and an erratic "
         "one a longer. But later games hardly bear out those differences, so σ needs shrinking.",
         games=Slider("Imaginary games, m", [0, 3, 10, 30, 100, 1000], start=0),

@@ -8,6 +8,7 @@ from course_lib.examples import Season, nba, nba_seasons
 from course_lib.live import (
     Axis,
     Frame,
+    Key,
     LiveFigure,
     Panel,
     Slider,
@@ -49,9 +50,6 @@ def variance_terms() -> LiveFigure:
             segments(estimate - half, rows, estimate + half, rows, "shrunk", names=names, size=2.5),
             points(later[hit], rows[hit], "true", names=names[hit]),
             points(later[~hit], rows[~hit], "miss", names=names[~hit]),
-            labels(85.6, 0, "95% interval", "shrunk"),
-            labels(85.6, 2, "◆ caught", "true"),
-            labels(85.6, 4, "× missed", "miss"),
         ]
         stats = [
             Stat(f"±{half.mean():.2f}", "points, on average", "shrunk"),
@@ -63,7 +61,19 @@ def variance_terms() -> LiveFigure:
     x = Axis("points a game after 20 November", 86, 113, [90, 100, 110])
     return LiveFigure(
         draw,
-        [Panel(x, Axis.rows(list(names)), height=470)],
+        [
+            Panel(
+                x,
+                Axis.rows(list(names)),
+                height=480,
+                phone_height=455,
+                key=[
+                    Key("95% interval", "shrunk", "line"),
+                    Key("caught", "true"),
+                    Key("missed", "miss"),
+                ],
+            )
+        ],
         alt="Each team's interval beside its later scoring. Every added variance term widens the "
         "intervals and catches more teams, yet over all seasons they catch fewer than 95%.",
         mu=Switch("μ is estimated"),

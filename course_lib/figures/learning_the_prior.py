@@ -12,6 +12,7 @@ from course_lib.figures import batting
 from course_lib.live import (
     Axis,
     Frame,
+    Key,
     LiveFigure,
     Menu,
     Panel,
@@ -119,9 +120,6 @@ def climbing() -> LiveFigure:
             band(np.repeat(edges, 2)[1:-1], 0, np.repeat(counts, 2), "observed"),
             line(x, bell, "muted", dashed=True),
             line(x, at_best if top else expected(prior, V), "shrunk"),
-            labels(0, 135, "▮ the batters", "observed"),
-            labels(0, 115, "— this prior", "shrunk"),
-            labels(0, 95, "- - normal", "muted"),
         ]
         stats = [
             Stat(f"{gain:+.1f}".replace("-", "−"), "log likelihood, against normal", "shrunk"),
@@ -136,7 +134,16 @@ def climbing() -> LiveFigure:
         draw,
         [
             Panel(_averages("true average, θ", -0.01, 0.42, ticks), weight, phone_height=210),
-            Panel(_averages("observed average, y", -0.01, 0.42, ticks), count, phone_height=230),
+            Panel(
+                _averages("observed average, y", -0.01, 0.42, ticks),
+                count,
+                phone_height=230,
+                key=[
+                    Key("batters", "observed", "band"),
+                    Key("this prior", "shrunk", "line"),
+                    Key("normal", "muted", "dashed"),
+                ],
+            ),
         ],
         alt="As the likelihood climbs, the prior breaks into a few spikes, while the histogram "
         "that it predicts settles early and follows the long left tail better than a normal prior.",
@@ -217,8 +224,6 @@ def uncertain_ranks(*, rng: int) -> LiveFigure:
             points(first + rows, rows, "observed", names=who),
             points(shrunk[some], rows, "shrunk", names=who, size=3),
             labels(-40, rows - 0.42, texts, "ink", small=True),
-            labels(-40, -1.2, "○ raw rank", "observed"),
-            labels(1500, -1.2, "● shrunk rank", "shrunk"),
         ]
         widths = high[some] - low[some] + 1
         stats = [
@@ -231,7 +236,14 @@ def uncertain_ranks(*, rng: int) -> LiveFigure:
     starts = [1, 11, 51, 101, 301, 701, 1501, 2301, 2901, len(y) - 9]
     return LiveFigure(
         draw,
-        [Panel(x, Axis("ten counties, with 95% intervals", 9.5, -1.6), height=440)],
+        [
+            Panel(
+                x,
+                Axis("ten counties, with 95% intervals", 9.5, -0.9),
+                height=440,
+                key=[Key("raw rank", "observed"), Key("shrunk rank", "shrunk")],
+            )
+        ],
         alt="Of the ten counties with the highest raw cancer death rates, three are surely near "
         "the top. Others have intervals for their true rank that cover most of the table.",
         first=Slider("Start at raw rank", starts, start=1, format="{:,}"),

@@ -142,7 +142,7 @@ def beat_the_theorem(*, rng: int) -> LiveFigure:
         stats = [
             Stat(f"{k * V:.4f}", "risk of the averages", "observed"),
             Stat(f"{risks[at]:.4f}", "risk of Stein's rule", "shrunk"),
-            Stat(f"{lost:.0%}" if lost >= 0.01 else "<1%", "of single seasons Stein loses", "miss"),
+            Stat(f"{lost:.0%}" if lost >= 0.01 else "<1%", "of seasons Stein loses", "miss"),
         ]
         curve = [line(sds, risks, "shrunk", size=1), points(sds[at], risks[at], "shrunk", size=5)]
         return Frame([[], ceiling + curve], stats)
@@ -178,7 +178,7 @@ def beat_the_theorem(*, rng: int) -> LiveFigure:
             [
                 Stat(f"{k * V:.4f}", "risk of the averages", "observed"),
                 Stat("?", "risk of Stein's rule", "shrunk"),
-                Stat("?", "of single seasons Stein loses", "miss"),
+                Stat("?", "of seasons Stein loses", "miss"),
             ],
         ),
         alt="Eighteen true abilities, which you will be able to move, and the risk of the raw "

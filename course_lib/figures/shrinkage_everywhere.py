@@ -12,6 +12,7 @@ from course_lib.examples.rows import MARGIN_SEASONS, margins, regulars
 from course_lib.live import (
     Axis,
     Frame,
+    Key,
     LiveFigure,
     Menu,
     Panel,
@@ -57,8 +58,6 @@ def team_ratings() -> LiveFigure:
             segments(ratings[0], later, ratings[i], later, "muted", names=teams, size=0.75),
             points(ratings[0], later, "observed", names=teams),
             points(ratings[i], later, "shrunk", names=teams, size=3),
-            labels(-18.5, 16, "○ least squares", "observed"),
-            labels(-18.5, 12, "● ridge", "shrunk"),
             labels(15.5, 16.5, "later = early", "muted", "left", small=True),
         ]
         mark = np.log1p(reml)
@@ -83,9 +82,10 @@ def team_ratings() -> LiveFigure:
         Panel(
             Axis("early rating (points)", -19, 19, ticks),
             Axis("later rating (points)", -19, 19, ticks),
-            phone_height=260,
+            phone_height=250,
+            key=[Key("least squares", "observed"), Key("ridge", "shrunk")],
         ),
-        Panel(dial, Axis("later error (points²)", 170, 272, [180, 220, 260]), phone_height=220),
+        Panel(dial, Axis("later error (points²)", 170, 272, [180, 220, 260]), phone_height=190),
     ]
     return LiveFigure(
         draw,
@@ -129,8 +129,6 @@ def county_levels() -> LiveFigure:
             points(x, level, "shrunk", names=names, size=2.5),
             labels(x[top], own[top], "Lac qui Parle", "ink", small=True),
             labels(x[n.argmax()], 0.7, "St Louis", "ink", "left", small=True),
-            labels(np.log(140), 2.7, "○ own homes", "observed", "left"),
-            labels(np.log(140), 2.45, "● shrunk", "shrunk", "left"),
         ]
         stats = [
             Stat(f"{model.shrinkage[0, top]:.2f}", "B with 2 homes"),
@@ -143,6 +141,7 @@ def county_levels() -> LiveFigure:
         _log_axis("homes measured in the county", 0.8, 140, [1, 3, 10, 30, 100]),
         Axis("log radon in a basement", 0.2, 3.2, [1, 2, 3]),
         height=340,
+        key=[Key("own homes", "observed"), Key("shrunk", "shrunk")],
     )
     return LiveFigure(
         draw,
@@ -177,9 +176,6 @@ def launches(*, rng: int) -> LiveFigure:
             line(bars, expected, "shrunk"),
             points(bars, gained, "true", names=names),
             labels(2, 92, "the usual bar", "muted", "above", small=True),
-            labels(0.6, claimed[2] + 2, "measured", "observed"),
-            labels(0.4, expected[1] - 2, "shrunk", "shrunk", "below"),
-            labels(3.1, 70, "◆ true", "true", "left"),
         ]
         usual = np.searchsorted(bars, 2)
         stats = [
@@ -193,6 +189,11 @@ def launches(*, rng: int) -> LiveFigure:
         Axis("bar for launching (standard errors)", -0.1, 3.1, [0, 1, 2, 3]),
         Axis("total lift of the launches (%)", -28, 108, [0, 25, 50, 75, 100]),
         height=330,
+        key=[
+            Key("measured", "observed", "line"),
+            Key("shrunk", "shrunk", "line"),
+            Key("true", "true"),
+        ],
     )
     return LiveFigure(
         draw,
@@ -227,11 +228,6 @@ def spread_by_direction(*, rng: int) -> LiveFigure:
                 line(rank, np.log(values), role, size=1),
                 points(rank, np.log(values), role, names=names),
             ]
-        marks += [
-            labels(0.8, np.log(0.2), "◆ held-out batters", "true"),
-            labels(0.8, np.log(0.1), "● shrunk", "shrunk"),
-            labels(0.8, np.log(0.05), "○ the sample", "observed"),
-        ]
         stats = [
             Stat(f"{np.mean(B):.2f}", "shrinkage, B", "shrunk"),
             Stat(f"{own[-1]:.2f}", "narrowest, in sample", "observed"),
@@ -243,6 +239,11 @@ def spread_by_direction(*, rng: int) -> LiveFigure:
         Axis("direction, widest to narrowest", 0.5, 10.5, list(range(1, 11))),
         _log_axis("variance (per 100 at-bats, squared)", 0.015, 45, [0.1, 1, 10]),
         height=340,
+        key=[
+            Key("the sample", "observed"),
+            Key("shrunk", "shrunk"),
+            Key("held-out batters", "true"),
+        ],
     )
     return LiveFigure(
         draw,

@@ -115,7 +115,7 @@ def sliding_averages() -> LiveFigure:
         stats = [
             Stat(f"{sse:.4f}", "total squared error (SSE)", "shrunk"),
             Stat(f"{1 - sse / season.sse(y):.0%}", "of the error removed"),
-            Stat(f"{closer} of {len(y)}", "players predicted better"),
+            Stat(f"{closer} of {len(y)}", "players better off"),
         ]
         return Frame([players, curve], stats)
 

@@ -10,6 +10,7 @@ from course_lib.figures.coverage_study import RECIPES, coverage_study
 from course_lib.live import (
     Axis,
     Frame,
+    Key,
     LiveFigure,
     Menu,
     Panel,
@@ -174,8 +175,9 @@ def posterior_of_A() -> LiveFigure:
         ),
         Panel(
             Axis("effect of coaching (SAT points)", -30, 50, [-20, 0, 20, 40]),
-            Axis.rows(list(schools.school), "school: ○ observed, ● estimate, 95% interval"),
+            Axis.rows(list(schools.school), "school"),
             phone_height=260,
+            key=[Key("observed", "observed"), Key("estimate, with 95% interval", "shrunk")],
         ),
     ]
     return LiveFigure(

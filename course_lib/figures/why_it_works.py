@@ -6,6 +6,7 @@ from course_lib import shrink
 from course_lib.live import (
     Axis,
     Frame,
+    Key,
     LiveFigure,
     Panel,
     Slider,
@@ -35,9 +36,6 @@ def bias_and_variance() -> LiveFigure:
             line(B, bias, "miss"),
             line(B, variance + bias, "shrunk", size=3),
             points(best, 1 - best, "shrunk", size=6, names=f"Least risk, at B = {best:.2f}"),
-            labels(0, 1.52, "risk", "shrunk"),
-            labels(0, 1.38, "variance", "observed"),
-            labels(0, 1.24, "squared bias", "miss"),
         ]
         stats = [
             Stat(f"{best:.2f}", "the best B", "shrunk"),
@@ -51,6 +49,11 @@ def bias_and_variance() -> LiveFigure:
             Panel(
                 Axis("shrinkage B", 0, 1, [0, 0.25, 0.5, 0.75, 1]),
                 Axis(_RATIO, 0, 1.6, [0, 0.5, 1, 1.5]),
+                key=[
+                    Key("risk", "shrunk", "line"),
+                    Key("variance", "observed", "line"),
+                    Key("squared bias", "miss", "line"),
+                ],
             )
         ],
         alt="As B leaves zero, variance falls at once while squared bias starts flat. Their sum "
@@ -76,9 +79,6 @@ def too_long(*, rng: int) -> LiveFigure:
             points(1, 0, "true", size=7, names="The true means"),
             points(0, 0, "ink", names="The target"),
             labels(1.03, 0.06, "θ", "true"),
-            labels(-1.2, 2.25, "○ averages y", "observed"),
-            labels(-1.2, 2.05, "● Stein's estimates", "shrunk"),
-            labels(-1.2, 1.85, "- - as long as θ", "true"),
         ]
         length = np.mean(y**2, axis=1)
         stats = [
@@ -93,6 +93,11 @@ def too_long(*, rng: int) -> LiveFigure:
         Axis("distance away from that line, divided by √k", -0.08, 2.4, [0, 1, 2]),
         height=420,
         phone_height=270,
+        key=[
+            Key("averages y", "observed"),
+            Key("Stein's estimates", "shrunk"),
+            Key("as long as θ", "true", "dashed"),
+        ],
     )
     return LiveFigure(
         draw,
@@ -152,9 +157,6 @@ def exact_and_simulated(*, rng: int) -> LiveFigure:
             line(size, exact, "shrunk"),
             points(tried, simulated, "ink", names=[f"Simulated: {r:.3f}" for r in simulated]),
             labels(0, 1.06, "classical", "observed"),
-            labels(3, 0.34, "exact", "shrunk", "left"),
-            labels(3, 0.24, "● 4,000 simulations", "ink", "left"),
-            labels(3, 0.14, "- - knowing the best B", "true", "left"),
         ]
         return Frame(
             [marks], [Stat(f"{k * exact[0]:.2f} V", f"risk at the target, against {k} V", "shrunk")]
@@ -162,7 +164,17 @@ def exact_and_simulated(*, rng: int) -> LiveFigure:
 
     return LiveFigure(
         draw,
-        [Panel(Axis(_SIZE, -0.05, 3.05, range(4)), Axis(_RATIO, 0, 1.12, [0, 0.5, 1]))],
+        [
+            Panel(
+                Axis(_SIZE, -0.05, 3.05, range(4)),
+                Axis(_RATIO, 0, 1.12, [0, 0.5, 1]),
+                key=[
+                    Key("exact", "shrunk", "line"),
+                    Key("4,000 simulations", "ink"),
+                    Key("knowing the best B", "true", "dashed"),
+                ],
+            )
+        ],
         alt="Simulated risks lie on the exact curve. With more means, that curve sinks toward the "
         "risk of someone who is told the best shrinkage in advance.",
         k=Slider("Number of means, k", [5, 7, 10, 20, 50, 100], start=5, paper=10),

@@ -60,7 +60,7 @@ class Menu(Control):
 class Switch(Control):
     """Starts off, and prints on."""
 
-    height = 40
+    height = 34
 
     def __init__(self, label: str) -> None:
         super().__init__(label, {"off": False, "on": True}, 0, 1)

@@ -8,7 +8,8 @@ from typing import Any
 
 from course_lib.live.controls import Control
 from course_lib.live.frames import pack
-from course_lib.live.guesses import Guess
+from course_lib.live.guesses import Guess, MarkGuess
+from course_lib.live.play import Steps
 from course_lib.live.scene import Frame, Panel
 
 _VIEW = "application/vnd.jupyter.widget-view+json"
@@ -58,8 +59,15 @@ class LiveFigure:
             *(control.html() for control in self.controls.values()),
             self.guess.html() if self.guess else "",
         ]
-        styles = " waiting" * bool(self.guess) + " pairs" * self.pairs
-        return f'<div class="stein-body{styles}">{"".join(parts)}</div>'
+        styles = {
+            "waiting": self.guess,
+            "marking": isinstance(self.guess, MarkGuess),
+            "stepped": any(isinstance(control, Steps) for control in self.controls.values()),
+            "pairs": self.pairs,
+        }
+        return (
+            f'<div class="stein-body {" ".join(filter(styles.get, styles))}">{"".join(parts)}</div>'
+        )
 
     def widget(self) -> Any:
         """A fresh set of ipywidgets controls and their canvas."""
@@ -71,11 +79,10 @@ class LiveFigure:
         box = self.widget()
         view = {"version_major": 2, "version_minor": 0, "model_id": box.model_id}
         # On Colab, anywidget's metadata names the only widget manager that can draw the canvas.
-        _, metadata = box.children[1]._repr_mimebundle_()
+        _, metadata = box.children[0]._repr_mimebundle_()
         # Where widgets have not loaded, this holds the figure's place and says what it shows.
-        room = "".join(
-            f'<div style="height:{c.height}px"></div>' for c in self.controls.values() if c.height
-        )
+        shown = [] if self.guess else [c.height for c in self.controls.values() if c.height]
+        room = "".join(f'<div style="height:{height}px"></div>' for height in shown)
         slot = (
             f'<div class="stein-slot" data-model="{box.model_id}"><div class="stein-sketch">'
             f'{self._body()}<div class="stein-controls">{room}</div></div></div>'

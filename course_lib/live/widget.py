@@ -57,4 +57,4 @@ def widget(figure: dict[str, Any], controls: Sequence[Control]) -> ipywidgets.VB
     for i, source in inputs.items():
         ipywidgets.jsdlink(source, (canvas, f"choice_{i}"))
     box = ipywidgets.Box([each for each, _ in inputs.values()]).add_class("stein-controls")
-    return ipywidgets.VBox([box, canvas]).add_class("stein-figure")
+    return ipywidgets.VBox([canvas, box]).add_class("stein-figure")

@@ -31,6 +31,7 @@ async (script) => {
       if (box.x < -2 || box.x + box.width > svg.viewBox.baseVal.width + 2) yield `${words} is cut off`;
       for (const [other, its] of texts.slice(0, i)) if (overlap(box, its)) yield `${words} covers "${other.textContent}"`;
       if (!text.matches(".label")) continue;
+      if (/^([○●◆×▮—] |- - |dashed:)/.test(text.textContent)) yield `${words} is a legend among the data`;
       if (dots.some((dot) => overlap(dot, box))) yield `${words} covers a dot`;
       // A label's halo keeps it legible over a faint guide line.
       if ([...svg.querySelectorAll(".strokes .line:not(.muted)")].some((line) => runsThrough(line, box))) yield `${words} covers a line`;
@@ -39,7 +40,7 @@ async (script) => {
 
   for (const [number, slot] of [...document.querySelectorAll(".stein-slot")].entries()) {
     for (let fold = slot.closest("details"); fold; fold = fold.parentNode.closest("details")) fold.open = true;
-    const { figure } = stored[stored[slot.dataset.model].state.children[1].replace("IPY_MODEL_", "")].state;
+    const { figure } = stored[stored[slot.dataset.model].state.children[0].replace("IPY_MODEL_", "")].state;
     if (!figure.panels.length) continue;
     // One control that runs through every frame, and through the one that waits for a guess.
     const frames = [...figure.frames, ...(figure.guess ? [figure.guess.before] : [])];

@@ -25,7 +25,7 @@ def test_a_nearly_whole_position_is_drawn_and_read_out_in_the_dark_theme(browser
 
     panel = Panel(Axis("x", 10, 30), Axis("y", 0, 1))
     figure = LiveFigure(draw, [panel], alt="A dot", x=Slider("x", range(10, 31), start=10))
-    state = figure.widget().children[1].get_state() | {"choice_0": 6.999999999999999}
+    state = figure.widget().children[0].get_state() | {"choice_0": 6.999999999999999}
     with browser.new_page() as page:
         page.set_content(PAGE)
         page.add_style_tag(content=state["_css"])

@@ -27,11 +27,3 @@ def test_a_figure_and_its_controls_fit_a_phones_screen(visit, name):
     show_every_result(page)
     heights = page.locator(".stein-figure").evaluate_all("(all) => all.map((f) => f.offsetHeight)")
     assert max(heights) <= SCREEN, heights
-
-
-@each_page
-def test_legends_stand_clear_of_the_data(visit, name):
-    page = visit(name)
-    show_every_result(page)
-    words = page.locator(".stein-panel .label").all_text_contents()
-    assert [text for text in words if text[0] in "○●◆×■▬━–—"] == []

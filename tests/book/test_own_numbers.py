@@ -44,4 +44,4 @@ def test_a_pasted_table_is_shrunk_by_the_library_and_copied_out(visit):
     expect(page.locator(".results")).to_be_hidden()  # it no longer describes the table
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Try an example").click()
-    expect(page.locator(".rows tbody tr").first).to_contain_text("15.0")
+    expect(page.locator(".rows tbody tr").first).to_contain_text("14.96")

@@ -59,13 +59,13 @@ def test_what_colab_has_meets_every_requirement():
 
 
 def test_controls_ask_only_for_styles_that_its_widget_manager_has():
-    controls = figure().widget().children[0].children
+    controls = figure().widget().children[1].children
     assert ipywidgets.Checkbox in map(type, controls)
     assert {control.style.get_state()["_model_name"] for control in controls} <= STYLES
 
 
 def test_a_slider_takes_a_position_that_is_nearly_whole():
-    slider = figure().widget().children[0].children[0]
+    slider = figure().widget().children[1].children[0]
     slider.set_state({"index": 0.999999999999999})
     assert slider.value == "1"
 

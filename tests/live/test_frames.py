@@ -33,7 +33,7 @@ def test_repr_changes_when_one_point_moves():
 
 
 def test_controls_show_real_values_and_start_with_the_canvas():
-    controls, canvas = figure().widget().children
+    canvas, controls = figure().widget().children
     assert controls.children[0].value == "5"
     assert canvas.choice_0 == 1
 

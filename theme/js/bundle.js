@@ -13,6 +13,7 @@ await build({
   entryPoints: [...scripts.map((name) => `js/${name}.js`), "css/book.css", "css/homework.css", "css/slides.css"],
   entryNames: "[name]",
   define: Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
+  alias: { "@lumino/widgets": "./js/lumino.js" },
   loader: { ".woff2": "file", ".woff": "empty", ".ttf": "empty" },
   external: ["fonts/icons.ttf"], // which assets.py makes
   assetNames: "fonts/[name]",

@@ -48,7 +48,7 @@ async function built(view) {
 
 // Each control's model and attribute. The figure draws some controls itself.
 function settings(figure) {
-  const [box, drawing] = figure.get("children");
+  const [drawing, box] = figure.get("children");
   const inputs = [...box.get("children")];
   return drawing.get("figure").controls.map(({ buttons, presets, paper }, i) => {
     if (buttons) return { model: drawing, trait: `choice_${i}`, paper };

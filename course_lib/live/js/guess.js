@@ -42,10 +42,10 @@ export function setUpGuess(el, model, { guess: spec, controls, scale }, redraw) 
   function show(entry) {
     const guess = entry?.guess != null && kind.fits(entry.guess, spec, handles) ? entry.guess : undefined;
     state.waiting = !entry;
-    state.guessed = guess !== undefined;
-    state.marks = state.guessed && spec.at ? marksFor(guess, spec, scale) : [];
-    if (state.guessed && spec.kind === "marks") model.set("places", guess.map((word) => handles.words.indexOf(word)));
-    outcome.firstChild.textContent = entry ? `${state.guessed ? kind.say(guess, spec) : ""} ${spec.answer}` : "";
+    const guessed = guess !== undefined;
+    state.marks = guessed && spec.at ? marksFor(guess, spec, scale) : [];
+    if (guessed && spec.kind === "marks") model.set("places", guess.map((word) => handles.words.indexOf(word)));
+    outcome.firstChild.textContent = entry ? `${guessed ? kind.say(guess, spec) : ""} ${spec.answer}` : "";
     if (fold) fold.open = !state.waiting;
   }
   function commit(entry) {

@@ -49,6 +49,7 @@ function render({ model, el }) {
     const index = controls.reduce((n, control, i) => n * control.count + choice(i), 0);
     const [numbers, ...marks] = guess.waiting ? figure.guess.before : frames[index];
     body.classList.toggle("waiting", guess.waiting);
+    el.closest(".stein-figure")?.classList.toggle("held", guess.waiting);
     grid?.setAttribute("aria-label", guess.waiting ? firstAlt : figure.alt);
     drawStats(stats, numbers.map((id) => pool[id]));
     nameNearest(el);
@@ -59,12 +60,15 @@ function render({ model, el }) {
 
   if (figure.guess) guess = setUpGuess(el, model, figure, draw);
   for (const name of ["places", ...controls.map((_, i) => `choice_${i}`)]) model.on(`change:${name}`, draw);
+  // The whole figure is watched, since its sliders may arrive after the canvas.
+  let whole;
   const resize = new ResizeObserver(() => {
-    if (!grid.clientWidth) return;
-    views = holders.map((holder, i) => drawAxes(holder, panels[i], scale));
+    if (!body.clientWidth) return;
+    if (views[0]?.width !== holders[0]?.clientWidth) views = holders.map((holder, i) => drawAxes(holder, panels[i], scale));
+    if (!whole && (whole = el.closest(".stein-figure"))) requestAnimationFrame(() => resize.observe(whole));
     draw();
   });
-  if (grid) resize.observe(grid);
+  resize.observe(grid ?? body);
   draw();
   return () => resize.disconnect();
 }

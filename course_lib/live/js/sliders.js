@@ -21,6 +21,7 @@ export function mendSliders(el, values) {
   el.closest(".stein-figure")?.querySelectorAll(".stein-controls > *").forEach((slider, i) => {
     if (!slider.matches(".widget-slider")) return;
     const [label, readout, handle, track] = [".widget-label", ".widget-readout", HANDLE, ".noUi-target"].map((part) => slider.querySelector(part));
+    if (!handle) return;
     const announce = () => handle.getAttribute("aria-valuetext") !== readout.dataset.value && handle.setAttribute("aria-valuetext", readout.dataset.value);
     readout.dataset.value = values[i];
     announce();

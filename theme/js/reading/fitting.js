@@ -18,7 +18,8 @@ const resized = new ResizeObserver((entries) => {
   for (const { target, contentRect } of changed) widths.set(target, contentRect.width);
   requestAnimationFrame(() => changed.forEach(({ target }) => fit(target)));
 });
-const holders = document.querySelectorAll(".formula, .pst-scrollable-table-container, .text_html:has(table)");
+for (const table of document.querySelectorAll(".text_html table")) table.closest(".text_html").classList.add("table-holder");
+const holders = document.querySelectorAll(".formula, .pst-scrollable-table-container, .table-holder");
 for (const holder of holders) resized.observe(holder);
 document.fonts.addEventListener("loadingdone", () => holders.forEach(fit));
 
