@@ -15,8 +15,10 @@ book: $(READY)
 test: lint book
 	$(PYTEST) --nbval --nbval-current-env
 
+# Whatever needs no built book, and starts no notebook or installer.
+SLOW := book classroom exercises/test_plausible_answers.py exercises/test_every_exercise.py test_install.py test_repository.py
 quick: lint
-	$(PYTEST) -m "not slow" --quiet
+	$(PYTEST) --quiet $(SLOW:%=--ignore=tests/%)
 
 pdf: book
 	$(BIN)/python -m scripts.pdf

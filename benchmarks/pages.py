@@ -1,7 +1,7 @@
-"""Weigh each chapter of the built book, and time its sliders from key press to paint."""
+"""Weigh each chapter of the built book, and time its sliders and dots from key press to paint."""
 
 import gzip
-from statistics import median, quantiles
+from statistics import mean, median, quantiles
 
 from playwright.sync_api import Browser, Response
 
@@ -32,7 +32,10 @@ def measure(browser: Browser, url: str) -> str:
         shift = page.evaluate("shift")
         prose = page.evaluate("performance.getEntriesByName('first-contentful-paint')[0].startTime")
         size = sum(len(gzip.compress(response.body())) for response in responses)
-        for handle in page.locator(".noUi-handle").all():
+        for button in page.get_by_role("button", name="Just show me").all()[::-1]:
+            button.click()
+        moving = ".noUi-handle, .stein-handles:not([inert]) > :first-child"
+        for handle in page.locator(moving).all():
             handle.focus()
             page.wait_for_timeout(800)  # let the page finish scrolling to it
             for key in ["ArrowRight", "ArrowLeft"] * 10:
@@ -41,12 +44,13 @@ def measure(browser: Browser, url: str) -> str:
         delays = page.evaluate("delays")
     return (
         f"{size / 1e6:10.2f} {prose:9.0f} {drawn:11.0f} {shift:6.3f} "
-        f"{median(delays):11.1f} {quantiles(delays, n=20)[-1]:8.1f}"
+        f"{median(delays):11.1f} {quantiles(delays, n=20)[-1]:8.1f} "
+        f"{mean(delay <= 1000 / 60 for delay in delays):10.0%}"
     )
 
 
 if __name__ == "__main__":
-    print(f"{'page':30} MB gzipped  prose ms  figures ms  shift  key ms 50%      95%")
+    print(f"{'page':30} MB gzipped  prose ms  figures ms  shift  key ms 50%      95%  in a frame")
     with serve() as site, chromium() as browser:
         for name in pages():
             if name.startswith(("index", "chapters/")):

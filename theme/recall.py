@@ -34,6 +34,7 @@ class RecallDirective(MarkdownDirective):
 
     def run(self) -> list[nodes.Node]:
         own = book.chapters().get(self.env.docname.removeprefix("chapters/"))
+        self.env.note_dependency(f"{self.env.srcdir}/course_lib/exercises/recall/__init__.py")
         root = "../" * self.env.docname.count("/")
         mode = "" if own else " data-review"
         parts: list[nodes.Node] = [

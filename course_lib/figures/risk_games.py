@@ -26,7 +26,7 @@ from course_lib.live.marks import Mark, Role
 
 _STORY = [
     Step(
-        "Again, with fresh luck",
+        "Start afresh",
         "Here are 18 [true abilities](true), in order. In a simulation we know them, so we can "
         "measure errors exactly.",
     ),

@@ -50,7 +50,7 @@ function soon(action, delay) {
   clearTimeout(timer);
   timer = setTimeout(action, delay);
 }
-const leave = (event) => event.pointerType === "mouse" && soon(close, 250);
+const leave = (event) => event.pointerType === "mouse" && soon(() => current?.link.matches(":focus-visible") || close(), 250);
 
 for (const link of document.querySelectorAll(LINKS)) {
   let touched;
