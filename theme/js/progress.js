@@ -52,7 +52,8 @@ work.watch(show);
 
 const review = [...all(".bd-sidenav a")].find((link) => /\/review(\.html)?$/.test(link.pathname));
 const badge = review.appendChild(element("span", { className: "due" }));
-work.watch(() => {
+work.watch((key) => {
+  if (key && !key.startsWith("stein-recall")) return;
   const due = CARDS.filter((name) => daysLeft(name) <= 0).length;
   badge.textContent = due ? ` ${due} due` : "";
 });

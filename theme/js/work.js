@@ -96,7 +96,7 @@ export function merge(name, entry) {
 // Calls back now, and whenever work may have changed: here, in another tab, or while away.
 // Given a name, it spares the caller changes to other exercises.
 export function watch(update, name) {
-  const listen = ({ key }) => (!name || !key || key === prefix + name) && update();
+  const listen = ({ key }) => (!name || !key || key === prefix + name) && update(key);
   for (const type of ["stein-work", "storage", "pageshow"]) addEventListener(type, listen);
   update();
 }
