@@ -18,7 +18,7 @@ test: lint book
 # Whatever needs no built book, and starts no notebook or installer.
 SLOW := book classroom exercises/test_plausible_answers.py exercises/test_every_exercise.py test_install.py test_repository.py
 quick: lint
-	$(PYTEST) --quiet $(SLOW:%=--ignore=tests/%)
+	$(PYTEST) --quiet tests course_lib $(SLOW:%=--ignore=tests/%)
 
 pdf: book
 	$(BIN)/python -m scripts.pdf

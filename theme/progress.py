@@ -45,6 +45,7 @@ def add_to_chapter(app: Sphinx, doctree: nodes.document) -> None:
     html = f"""<div class="take-away">
 <details><summary>{_tally(chapter)}</summary>{_list(chapter)}
 <p><a href="../progress.html">Your progress through the book, and backups</a></p></details>
+<noscript><p>Figures and exercises need JavaScript, which is off.</p></noscript>
 <p><label><input type="checkbox" name="unfold"> Keep every exercise open</label></p>
 <p><button type="button" name="notebook" value="{notebook}">Download the notebook</button>
 with your answers in it. {launch and f"{launch}, without them."}</p>

@@ -80,7 +80,7 @@ def uphill() -> LiveFigure:
     return LiveFigure(
         draw,
         [
-            Panel(across, Axis("log density, log f(y)", -10, 3, [-8, -4, 0]), phone_height=230),
+            Panel(across, Axis("log density, log f(y)", -10, 3, [-8, -4, 0]), phone_height=210),
             Panel(across, _averages("estimate of θ", 0.03, 0.47, ticks), phone_height=230),
         ],
         alt="Each average moves uphill on the log density, further where it is steeper. A normal "

@@ -16,6 +16,7 @@ from course_lib.live import (
     Stat,
     Step,
     Steps,
+    ask,
     cloud,
     labels,
     line,
@@ -144,13 +145,17 @@ def beat_the_theorem(*, rng: int) -> LiveFigure:
             Stat(f"{risks[at]:.4f}", "risk of Stein's rule", "shrunk"),
             Stat(f"{lost:.0%}" if lost >= 0.01 else "<1%", "of seasons Stein loses", "miss"),
         ]
-        curve = [line(sds, risks, "shrunk", size=1), points(sds[at], risks[at], "shrunk", size=5)]
+        so_far = [*range(0, at, 5), at]  # the whole curve would end the game
+        curve = [
+            line(sds[so_far], risks[so_far], "shrunk", size=1),
+            points(sds[at], risks[at], "shrunk", size=5),
+        ]
         return Frame([[], ceiling + curve], stats)
 
     abilities = Handles(
         season.names,
         {batting.average(x): x for x in np.linspace(0, 1, 51).tolist()},
-        {"As in 1970": season.later, "All alike": 0.26, "One superstar": [1] + [0.26] * (k - 1)},
+        {"As in 1970": season.later, "All alike": 0.26, "One star": [1] + [0.26] * (k - 1)},
         scores=sds**2,
         between=lambda a, b: (a - b) ** 2 / (k * (k - 1)),  # which adds up to their variance
         role="true",
@@ -169,26 +174,19 @@ def beat_the_theorem(*, rng: int) -> LiveFigure:
             phone_height=135,
         ),
     ]
-    guess = ChoiceGuess(
-        name="beat-the-theorem",
-        options=dict.fromkeys(["One superstar", "Two distant camps", "Nothing will"], ""),
-        answer="Now drag the dots, and try.",
-        before=Frame(
-            [[], ceiling],
-            [
-                Stat(f"{k * V:.4f}", "risk of the averages", "observed"),
-                Stat("?", "risk of Stein's rule", "shrunk"),
-                Stat("?", "of seasons Stein loses", "miss"),
-            ],
-        ),
-        alt="Eighteen true abilities, which you will be able to move, and the risk of the raw "
-        "averages, which is the same wherever they are.",
-    )
     return LiveFigure(
         draw,
         panels,
-        alt="Wherever the 18 true abilities are dragged, Stein's rule has the lower risk. As they "
-        "spread apart, its risk rises toward that of the raw averages and never reaches it.",
-        guess=guess,
+        alt="Eighteen true abilities that you can drag, beside the risks of the raw averages and "
+        "of Stein's rule for those abilities. Stein's risk grows as the abilities spread apart.",
         variance=abilities,
     )
+
+
+def can_it_be_beaten() -> LiveFigure:
+    options = {
+        "Yes, a lone star": "That is hard on the star, but the other 17 gain more than he loses.",
+        "Yes, two far camps": "That comes closest, but it falls short.",
+        "No, none": "Right.",
+    }
+    return ask(ChoiceGuess(name="beat-the-theorem", options=options))

@@ -44,11 +44,8 @@ def your_forecasts() -> LiveFigure:
 
     def draw(sse: float) -> Frame:
         sse, raw, stein = np.round([sse, season.sse(y), season.sse(season.stein.estimate)], 3)
-        verdict = (
-            "ties with Stein"
-            if sse == stein
-            else ["is no gain", "beats one", "beats both"][int(sse < raw) + int(sse < stein)]
-        )
+        tied = "joint " * (sse in (raw, stein))
+        verdict = f"comes {tied}{['1st', '2nd', '3rd'][int(sse > raw) + int(sse > stein)]}"
         marks = [early, points(later, rows, "true", names=names)]
         return Frame(
             [marks], scores(f"{sse:.3f}", f"{raw:.3f}", f"{stein:.3f}", verdict=f" {verdict}")

@@ -9,7 +9,7 @@ from typing import Any
 from course_lib.live.controls import Control
 from course_lib.live.frames import pack
 from course_lib.live.guesses import Guess, MarkGuess
-from course_lib.live.play import Steps
+from course_lib.live.play import Handles, Steps
 from course_lib.live.scene import Frame, Panel
 
 _VIEW = "application/vnd.jupyter.widget-view+json"
@@ -35,6 +35,8 @@ class LiveFigure:
     ) -> None:
         if len(controls) > 4:
             raise ValueError(f"A figure takes up to 4 controls, not {len(controls)}.")
+        if isinstance(guess, MarkGuess) and Handles not in map(type, controls.values()):
+            raise ValueError("A MarkGuess needs Handles among the figure's controls.")
         self.draw, self.panels, self.alt, self.controls = draw, panels, alt, controls
         self.guess, self.pairs = guess, pairs
         self.packed = pack(draw, panels, controls, guess)

@@ -39,6 +39,8 @@ def pack(
         return store(tuple(store(item) for field in fields.items() for item in field))
 
     def store_frame(frame: Frame) -> list[list[int]]:
+        if len(frame.panels) != len(panels) or any(isinstance(m, Mark) for m in frame.panels):
+            raise ValueError(f"A Frame needs a list of marks for each of {len(panels)} panels.")
         marks = [
             [store_mark(mark, panel) for mark in marks]
             for marks, panel in zip(frame.panels, panels, strict=True)
@@ -68,11 +70,5 @@ def _place(mark: Mark, panel: Panel) -> dict[str, tuple[int, ...]]:
         axis = panel.x if key.startswith("x") else panel.y
         if not np.isfinite(values).all():
             raise ValueError(f"A {mark.kind} mark has a missing value on the axis {axis.label!r}.")
-        placed[key] = steps = axis.place(values)
-        # Lines may run off the edge, but a dot that did would vanish without a word.
-        if mark.kind in ("points", "cloud") and not all(0 <= step <= STEPS for step in steps):
-            raise ValueError(
-                f"Points from {values.min():g} to {values.max():g} "
-                f"do not fit the axis {axis.label!r}. Widen it."
-            )
+        placed[key] = axis.hold(values) if mark.kind in ("points", "cloud") else axis.place(values)
     return placed

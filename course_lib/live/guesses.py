@@ -12,13 +12,15 @@ from course_lib.live.scene import Frame, Panel
 
 @dataclass(frozen=True, kw_only=True)
 class Guess:
-    """``name`` is stored in readers' browsers, so it must never change."""
+    """``name`` is stored in readers' browsers, so it must never change.
+
+    Until the guess is made, the figure shows the frame ``before``, which ``alt`` describes.
+    Neither may give the answer away. Afterwards, the sentence ``answer`` gives the truth.
+    """
 
     name: str
-    #: What to draw in the meantime, and its description. Neither may give the answer away.
     before: Frame | None = None
     alt: str = "The axes of a figure, with nothing on them yet. It waits for your guess, below."
-    #: A sentence that gives the truth.
     answer: str = ""
 
     def describe(self, panels: Sequence[Panel]) -> dict[str, Any]:
@@ -40,7 +42,9 @@ class Guess:
 
 @dataclass(frozen=True, kw_only=True)
 class NumberGuess(Guess):
-    """A number from ``low`` to ``high``. It is drawn beside ``truth`` on one axis of one panel."""
+    """A number from ``low`` to ``high``. With ``on=(0, "x")``, it is drawn beside ``truth`` on
+    the x axis of the first panel.
+    """
 
     label: str
     low: float
@@ -49,10 +53,14 @@ class NumberGuess(Guess):
     on: tuple[int, Literal["x", "y"]] | None = None
 
     def describe(self, panels: Sequence[Panel]) -> dict[str, Any]:
+        if not self.low <= self.truth <= self.high:
+            raise ValueError(f"The truth of {self.name!r} is not from its low to its high.")
         known = super().describe(panels) | {"kind": "number", "low": self.low, "high": self.high}
         if self.on:
             panel, axis = self.on
-            at = getattr(panels[panel], axis).place(np.array([self.low, self.high, self.truth]))
+            if panel not in range(len(panels)):
+                raise ValueError(f"{self.name!r} is drawn on panel {panel}, which is not there.")
+            at = getattr(panels[panel], axis).hold(np.array([self.low, self.high, self.truth]))
             known |= {"panel": panel, "axis": axis, "at": at}
         return known
 
@@ -71,6 +79,8 @@ class ChoiceGuess(Guess):
     options: Mapping[str, str]
 
     def describe(self, panels: Sequence[Panel]) -> dict[str, Any]:
+        if len(self.options) < 2:
+            raise ValueError(f"{self.name!r} needs two options or more.")
         return super().describe(panels) | {"kind": "choice", "options": dict(self.options)}
 
     def _inputs(self) -> str:

@@ -1,7 +1,7 @@
 """The kinds of mark that a live figure is made of. Positions are in the data's units."""
 
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +18,8 @@ class Mark(NamedTuple):
 
 
 def _mark(kind: str, at: dict[str, ArrayLike], **options: Any) -> Mark:
+    if unknown := {options.get("role", "ink"), *options.get("roles", ())} - {*get_args(Role)}:
+        raise ValueError(f"{unknown.pop()!r} is no role. Choose from {get_args(Role)}.")
     arrays = np.broadcast_arrays(*(np.atleast_1d(np.asarray(v, dtype=float)) for v in at.values()))
     given = {key: value for key, value in options.items() if value}
     return Mark(kind, dict(zip(at, arrays, strict=True)), given)

@@ -53,6 +53,7 @@ class Handles(Control):
     the sum of ``each(row, x)`` over the dots and of ``between(x, other)`` over their pairs. The
     script adds up those entries, and shows the frame of the nearest of ``scores``.
 
+    ``grid`` maps the text of each place at which a dot can stop to its x, as in ``{"5%": 0.05}``.
     ``presets`` are arrangements to offer on buttons. The first is the one to start from.
     """
 
@@ -69,6 +70,8 @@ class Handles(Control):
         between: Callable[[float, float], float] | None = None,
         role: Role = "you",
     ) -> None:
+        if not (presets and (each or between)):
+            raise ValueError("Handles need a preset to start from, and each or between to score.")
         self.names, self.grid, self.role = list(names), grid, role
         xs, rows, levels = list(grid.values()), range(len(names)), np.unique(np.asarray(scores))
         self.presets = {
@@ -95,8 +98,8 @@ class Handles(Control):
 
     def describe(self, panels: Sequence[Panel]) -> dict[str, Any]:
         return super().describe(panels) | {
-            "x": panels[0].x.place(np.array(list(self.grid.values()))),
-            "y": panels[0].y.place(np.arange(len(self.names))),
+            "x": panels[0].x.hold(np.array(list(self.grid.values()))),
+            "y": panels[0].y.hold(np.arange(len(self.names))),
             "words": list(self.grid),
             "presets": list(self.presets.values()),
             **{name: vars(self)[name] for name in ("names", "role", "each", "between", "edges")},

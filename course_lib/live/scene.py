@@ -32,6 +32,16 @@ class Axis:
         # The nudge settles exact halves, which rounding error would tip either way.
         return tuple(np.rint(steps + 1e-6).astype(int).tolist())
 
+    def hold(self, values: np.ndarray) -> tuple[int, ...]:
+        """Lines may run off the edge, but a dot that did would vanish without a word."""
+        steps = self.place(values)
+        if not all(0 <= step <= STEPS for step in steps):
+            raise ValueError(
+                f"Points from {values.min():g} to {values.max():g} "
+                f"do not fit the axis {self.label!r}. Widen it."
+            )
+        return steps
+
     def describe(self) -> dict[str, object]:
         ticks = self.ticks
         if not isinstance(ticks, Mapping):

@@ -14,11 +14,25 @@ from course_lib._types import Array
 MAX_CHARACTERS, MAX_ROWS = 1_000_000, 5_000
 #: Headings that say what a column holds, once only their letters are left.
 _HEADINGS = {
-    "se": r".*(?:standard|std|st)err(?:or)?s?.*|se|sem|sei|se(?:of)?(?:mean|estimate|effect)",
+    "se": r".*(?:standard|std|st)err(?:or)?s?.*|se|sem|sei|se(?:of)?(?:mean|estimate|effect)"
+    r"|standardfehler",
     "variance": r"(?:sampling)?var(?:iance)?|vi?",
-    "sd": r".*(?:standard|std|st)dev(?:iation)?s?.*|sd|std",
+    "sd": r".*(?:standard|std|st)dev(?:iation)?s?.*|sd|std|standardabweichung",
+    "margin": r"margin.*|moe|ci.?|.*(?:interval|lower|upper|limit).*|low|high",
+    "ratio": r".*(?:odds|risk|hazard|rate)ratios?|relativerisk|or|rr|hr",
     "estimate": r"est(?:imate)?s?|effect(?:size)?|mean|average|value|yi?|coef(?:ficient)?",
 }
+#: What to do about a column that is no standard error, whatever the reader chose it for.
+_CONVERT = {
+    "sd": "A standard deviation must first be divided by √n.",
+    "margin": "A standard error is a 95% margin over 1.96, or a 95% interval's width over 3.92.",
+}
+#: A number and its error in one cell, and the end of a heading over such cells.
+_PAIR = re.compile(r"(.*?\S)\s*(?:±\s*(.+)|\((.+)\))")
+_PAIRED = re.compile(r"[(±] ?(?:s\.?[ed]\.?m?|st[^()]*)\)?$", re.I)
+_AVERAGE = re.compile(
+    r"\b(?:mean|average|(?:ins)?gesamt\w*|summe|mittelwert|durchschnitt|totaa?le?|moyenne)\b", re.I
+)
 
 
 class Pasted(NamedTuple):
@@ -37,10 +51,10 @@ class Pasted(NamedTuple):
         ]
 
     def title(self, j: int) -> str:
-        return self.headings[j] or f"Column {j + 1}"
+        return self.headings[j] or f"Column {j + 1}: {self.columns[j][0][:12]}, …"
 
     def headed(self, kind: str) -> list[int]:
-        letters = (re.sub(r"\(.*|[^a-z]", "", heading.lower()) for heading in self.headings)
+        letters = (re.sub(r"(?<=.)\(.*|[^a-z]", "", heading.lower()) for heading in self.headings)
         found = [j for j, word in enumerate(letters) if re.fullmatch(_HEADINGS[kind], word)]
         return [j for j in found if j in self.numeric()]
 
@@ -64,14 +78,23 @@ def _is_number(cell: str) -> bool:
     return bool(text) and not all(misfits.match(text) for misfits in MISFITS.values())
 
 
+def _halves(cell: str) -> list[str]:
+    pair = _PAIR.fullmatch(cell)
+    return [pair[1], pair[2] or pair[3]] if pair else [cell]
+
+
 def _cells(line: str, separator: str) -> list[str]:
     if separator != " ":
         line = line.strip().strip("|") if separator == "|" else line
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        return [cell.strip() for cell in cells]
-    words = line.replace("±", " ").split()  # the words before the first number are one name
+        parts = [(cell.strip(), _halves(cell.strip())) for cell in cells]
+        return [x for cell, two in parts for x in (two if all(map(_is_number, two)) else [cell])]
+    # As R prints a table, a few headings have two words, and stars may end a row.
+    line = re.sub(r"(?i)\b(std\.?|standard|[tzp]) (?=err|dev|value)", "\\1\0", line)
+    words = re.sub(r"±| [*.]{1,3} *$|<(?= ?\d)", " ", line).split()
+    words = [word.replace("\0", " ") for word in words]
     first = next((i for i, word in enumerate(words) if _is_number(word)), 0)
-    return [" ".join(words[:first])] * bool(first) + words[first:]
+    return [" ".join(words[:first])] * bool(first) + words[first:]  # a name may have spaces
 
 
 def split(text: str) -> Pasted:
@@ -87,9 +110,16 @@ def split(text: str) -> Pasted:
         some = list(filled.values())[:50]
         return sum(sum(map(_is_number, _cells(line, separator))) > 1 for line in some)
 
-    separator = max("\t;| ,", key=full_rows)
+    # A comma or a space may be part of a number or a name, but these hardly ever are.
+    plain = [
+        s for s in "\t;|" if 2 * sum(s in line.strip() for line in filled.values()) > len(filled)
+    ]
+    separator = max(plain or " ,", key=full_rows)
     if not full_rows(separator):
-        raise ValueError("Each group needs a line with two numbers: its estimate and its error.")
+        raise ValueError(
+            "Each group needs two numbers, each in a cell of its own: an estimate and its "
+            f"standard error. {_CONVERT['margin']}"
+        )
     rows = {n: _cells(line, separator) for n, line in filled.items()}
     counts = {n: sum(map(_is_number, row)) for n, row in rows.items()}
     first = next(n for n, count in counts.items() if count > 1)
@@ -101,10 +131,13 @@ def split(text: str) -> Pasted:
     if uneven := [n for n in body if any(rows[n][width:])]:
         raise ValueError(
             f"Line {uneven[0]} has {len(rows[uneven[0]])} cells, where line {first} has {width}. "
-            "Copy the cells straight from a spreadsheet, or put tabs between them."
+            "Delete it if it is a note. Otherwise, put tabs between the cells."
         )
     above = [n for n in rows if n < body[0] and sum(map(bool, rows[n])) > 1][-1:]
     headings = rows[above[0]] if above else []
+    halved = [h for cell in headings for h in (_halves(cell) if _PAIRED.search(cell) else [cell])]
+    if len(halved) == width:
+        headings = halved
     if len(headings) > width or len(headings) < width - 1:  # words parted by spaces, say
         above, headings = [], []
     columns = [list(cells) for cells in zip_longest(*(rows[n] for n in body), fillvalue="")]
@@ -116,8 +149,10 @@ def suggest(table: Pasted) -> dict[str, str]:
     """What each column is, where that is plain. The reader settles the rest."""
     numeric, found = table.numeric(), {}
     errors = [(j, kind) for kind in ("se", "variance") for j in table.headed(kind)]
-    if not errors and len(numeric) == 2 and not any(table.headings):
-        errors = [(numeric[1], "se")]
+    unheaded = not any(table.headings) and min(table.skipped, default=np.inf) > table.lines[0]
+    if not errors and len(numeric) == 2 and unheaded:
+        counting = table.columns[numeric[0]] == [str(i + 1) for i in range(len(table.lines))]
+        errors = [] if counting else [(numeric[1], "se")]
     if len(errors) == 1 or len(table.headed("se")) == 1:
         found = {"error": str(errors[0][0]), "kind": errors[0][1]}
         numeric.remove(errors[0][0])
@@ -140,9 +175,17 @@ def _decimal_mark(texts: list[str], chosen: str) -> str:
 def groups(table: Pasted, choices: Mapping[str, str]) -> PastedGroups:
     """``choices`` has the ``estimate`` and ``error`` columns, the ``kind`` and the ``decimal``."""
     if not (choices.get("estimate") and choices.get("error")):
-        sd = " A standard deviation must first be divided by √n." * bool(table.headed("sd"))
-        raise ValueError(f"Choose the columns of estimates and of their standard errors.{sd}")
+        advice = [said for kind, said in _CONVERT.items() if table.headed(kind)]
+        advice *= not choices.get("error")
+        raise ValueError(
+            " ".join(["Choose the columns of estimates and of their standard errors.", *advice])
+        )
     at = int(choices["estimate"]), int(choices["error"])
+    if not set(at) <= set(table.numeric()):
+        raise ValueError("The table has changed. Choose its columns again.")
+    for kind, said in _CONVERT.items():
+        if at[1] in table.headed(kind):
+            raise ValueError(f"“{table.title(at[1])}” is no standard error. {said} Paste those.")
     if at[0] == at[1]:
         raise ValueError("The estimates and their errors need two different columns.")
     typed = [table.columns[j] for j in at]
@@ -170,7 +213,7 @@ def groups(table: Pasted, choices: Mapping[str, str]) -> PastedGroups:
     others = [j for j in range(len(table.columns)) if j not in at and any(table.columns[j])]
     wordy = [j for j in others if j not in table.numeric()] + [j for j in others if j < min(at)]
     names = table.columns[wordy[0]] if wordy else [str(i + 1) for i in range(len(y))]
-    summary = np.array([names_a_summary(n) or n.lower() in ("mean", "average") for n in names])
+    summary = np.array([names_a_summary(n) or bool(_AVERAGE.search(n)) for n in names])
     gaps = np.isnan(y + error) & ~summary
     left_out: dict[str, Array | list[int]] = {
         "a number is missing": np.compress(gaps, table.lines),
@@ -184,5 +227,7 @@ def groups(table: Pasted, choices: Mapping[str, str]) -> PastedGroups:
         for why, lines in left_out.items()
         if len(lines)
     ]
+    if at[0] in table.headed("ratio"):
+        notes.append("Ratios should be shrunk as logarithms, with the errors of those logarithms.")
     se = np.sqrt(error) if choices.get("kind") == "variance" else error
     return PastedGroups(names, y, se, ~(gaps | summary), mark, notes)

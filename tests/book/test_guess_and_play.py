@@ -79,7 +79,7 @@ def test_forecasts_made_by_keyboard_and_mouse_are_scored_and_kept(visit):
 
     game.get_by_role("button", name="Score my forecasts").click()
     for _ in range(2):
-        expect(game).to_contain_text("beats one")
+        expect(game).to_contain_text("comes 2nd")
         score = float(game.locator(".value.you").inner_text())
         assert score == pytest.approx(SEASON.sse(said), abs=0.0007)
         assert game.locator(".stein-handles").evaluate("(node) => node.inert")
@@ -90,7 +90,6 @@ def test_forecasts_made_by_keyboard_and_mouse_are_scored_and_kept(visit):
 def test_no_abilities_beat_the_theorem(visit):
     page = visit(FIRST)
     game = figure(page, "fig-beat")
-    game.get_by_role("button", name="Two distant camps").click()
     game.get_by_role("slider").first.focus()
     for key in ["Home", "ArrowDown", "End", "ArrowDown"] * 9:
         page.keyboard.press(key)

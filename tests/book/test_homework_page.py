@@ -123,7 +123,7 @@ def test_a_student_with_only_a_phone_earns_full_marks(visit, folder, handout, tm
     assert name == "Week-1-5-b-or-b-x_Zoë-007.ipynb"
     (attached,) = cell_of(notebook, "why-shrinking-pays").attachments.values()
     assert Image.open(io.BytesIO(base64.b64decode(attached["image/jpeg"]))).size == (1600, 1200)
-    assert page.evaluate("Object.keys(localStorage).filter((k) => k.startsWith('stein:'))") == []
+    assert page.evaluate("Object.keys(localStorage).filter((k) => k.startsWith('stein:1:'))") == []
 
     (tmp_path / "in").mkdir()
     nbformat.write(notebook, tmp_path / "in" / name)

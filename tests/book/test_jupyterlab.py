@@ -33,18 +33,18 @@ def test_figures_move_and_exercises_are_checked_in_jupyterlab(lab, tmp_path):
         "aria-valuetext", ".356"
     )
     game.get_by_role("button", name="Score my forecasts").click()
-    expect(game.locator(".stein-stats")).to_contain_text("beats one")
+    expect(game.locator(".stein-stats")).to_contain_text("comes 2nd")
 
     seasons = go_to("season_by_season")
     seasons.get_by_role("button", name="Draw luck").click()
     expect(seasons.locator(".dots .observed")).to_have_count(18)
 
     recall = go_to("quiz(")
-    recall.get_by_role("textbox").press_sequentially("999\n")
+    recall.get_by_role("textbox", name="Answer").press_sequentially("999\n")
     expect(recall).to_contain_text("Not yet")
 
     figure = go_to("sliding_averages")
-    figure.get_by_role("textbox").press_sequentially("0.5\n")
+    figure.get_by_role("textbox", name="B =").press_sequentially("0.5\n")
     expect(figure).to_contain_text("You guessed 0.5")
     figure.get_by_role("slider", name="Pull toward the mean").press("End")
     expect(figure.locator(".stein-stats")).to_contain_text("0.0243")

@@ -67,7 +67,7 @@ def test_questions_return_at_growing_intervals_and_sooner_when_missed(visit, sit
 
 def test_a_backup_carries_guesses_and_review_dates_to_another_browser(visit, site):
     page = visit(FIRST)
-    figure(page, "fig-cars").get_by_role("textbox").press_sequentially(".5\n")
+    figure(page, "fig-cars").get_by_role("textbox").press_sequentially("50%\n")
     page.get_by_role("button", name="I don’t remember").click()
     page.goto(f"{site}progress.html")
     with page.expect_download() as saving:
@@ -80,4 +80,4 @@ def test_a_backup_carries_guesses_and_review_dates_to_another_browser(visit, sit
     other.goto(f"{site}review.html")
     expect(other.locator(".recall")).to_contain_text("The next question is due tomorrow.")
     other.goto(f"{site}{FIRST}.html")
-    expect(figure(other, "fig-cars")).to_contain_text("You guessed .5.")
+    expect(figure(other, "fig-cars")).to_contain_text("You guessed 50%.")

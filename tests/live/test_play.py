@@ -8,7 +8,7 @@ from course_lib.classroom import book
 from course_lib.classroom.plain import plain_cells
 from course_lib.examples import baseball
 from course_lib.figures import risk_games, steins_paradox
-from course_lib.live import Step, Steps
+from course_lib.live import ChoiceGuess, Frame, MarkGuess, NumberGuess, Step, Steps, ask
 
 SEASON = baseball()
 
@@ -52,3 +52,18 @@ def test_a_students_notebook_folds_away_what_follows_a_guess_and_numbers_its_cap
     ]:
         (text,) = (text for text in texts if words in text)
         assert text.startswith("<details>") == folded, words
+
+
+@pytest.mark.parametrize(
+    ("guess", "message"),
+    [
+        (MarkGuess(name="a"), "needs Handles"),
+        (ChoiceGuess(name="a", options={}), "two options"),
+        (NumberGuess(name="a", label="", low=0, high=1, truth=2), "not from its low"),
+        (NumberGuess(name="a", label="", low=0, high=1, truth=1, on=(0, "x")), "not there"),
+        (NumberGuess(name="a", label="", low=0, high=1, truth=1, before=Frame([[]])), "0 panels"),
+    ],
+)
+def test_a_guess_that_could_not_work_is_refused(guess, message):
+    with pytest.raises(ValueError, match=message):
+        ask(guess)

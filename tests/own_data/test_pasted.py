@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import numpy as np
 import pytest
@@ -48,6 +49,11 @@ SAME = {
     "true minus signs": table().replace("-", "−"),
     "R's headings": table(head=["", "Estimate", "Std. Error"]),
     "no heading over the names": table(head=["mean", "standard error (points)"]),
+    "years in the headings": table(head=["School", "Mean 2023", "SE 2023"]),
+    "as in a paper": "School\tMean (SE)\n" + re.sub(r"\t(\S+)\n", r" (\1)\n", table(head=None)),
+    "plus or minus": "School;Mean ± SEM\n" + re.sub(r";([^;]+)\n", r" ± \1\n", table(";", None)),
+    "as R prints it": "Coefficients:\n   Estimate Std. Error t value Pr(>|t|)\n"
+    + table(" ", None, end="  2.5 < 2e-16 ***\n"),
     "empty cells at the side": table(end="\t\t\n"),
 }
 
@@ -90,10 +96,14 @@ def test_rows_that_are_left_out_are_reported_and_keep_their_places():
         (table().replace("10.5", "1e999"), "line 3.*too large"),
         (table(",", names=["A", "Smith, J", "C", "D", "E"]), "Line 3 has 4 cells"),
         ("1,200\t50\n1,900\t60\n800\t70\n950\t80", "1,200 could be decimals or thousands"),
+        ("".join(f"Ward {i}\t5{i}.1\n" for i in range(1, 6)), "two numbers"),
+        ("".join(f"Ward {i} 5{i}.1\n" for i in range(1, 6)), "Choose the columns"),
+        ("Study\tEffect\t95% CI\n" + "A\t52.1\t47.9 to 56.3\n" * 5, "width over 3.92"),
+        ("Our schools and their spread of marks\n" + table(" ", None), "Choose the columns"),
         ("1\t2\n3\t4\n5\t6", "needs 4 groups"),
         ("1\t2\n" * 5002, "5,000 rows"),
     ],
-    ids=range(13),
+    ids=range(17),
 )
 def test_a_doubtful_table_gets_no_result_but_the_cause(text, message):
     reply = answer(text, {})
@@ -107,6 +117,17 @@ def test_the_reader_settles_what_is_doubtful():
     assert numbers(copied(text, decimal="."))[0, 0] == 1200
     assert numbers(copied(text, decimal=","))[0, 0] == 1.2
     assert copied(table(head=["a", "b", "c"]), estimate="1", error="2") == copied(table())
+
+
+@pytest.mark.parametrize("heading", ["SD", "Standardabweichung", "Margin of Error", "Lower 95%"])
+def test_what_is_plainly_no_standard_error_is_refused_even_when_chosen(heading):
+    reply = answer(table(head=["School", "Mean", heading]), {"error": "2"})
+    assert "is no standard error" in reply["message"]
+
+
+@pytest.mark.parametrize("name", ["Gesamtergebnis", "National average", "All schools"])
+def test_a_summary_is_no_group(name):
+    assert copied(f"{table()}{name}\t10\t4")[:-1] == copied(table())
 
 
 def test_a_name_stays_text_in_a_spreadsheet():

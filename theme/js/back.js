@@ -3,9 +3,11 @@ const returning = ["back_forward", "reload"].includes(performance.getEntriesByTy
 
 export function keepForBack(name, get, set) {
   const key = `stein-back:${location.pathname}:${name}`;
-  try {
-    const kept = returning && JSON.parse(sessionStorage.getItem(key));
-    addEventListener("pagehide", () => sessionStorage.setItem(key, JSON.stringify(get())));
-    if (kept) set(kept);
-  } catch {} // a browser that stores nothing
+  const attempt = (action) => {
+    try {
+      action();
+    } catch {} // a browser that stores nothing
+  };
+  addEventListener("pagehide", () => attempt(() => sessionStorage.setItem(key, JSON.stringify(get()))));
+  attempt(() => returning && key in sessionStorage && set(JSON.parse(sessionStorage[key])));
 }

@@ -47,7 +47,7 @@ function ask(card) {
   verdict.replaceChildren();
   setAnswered(false);
   el.classList.add("current");
-  counter.textContent = `Question ${place + 1} of ${queue.length}${missed.has(card) ? ", a second try" : ""}`;
+  counter.textContent = missed.has(card) ? "A second try at one that you missed" : `Question ${place + 1} of ${new Set(queue).size}`;
   return el.querySelector("input");
 }
 

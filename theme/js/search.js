@@ -11,9 +11,10 @@ const index = new MiniSearch({ fields: ["text"], tokenize: (text) => text.match(
 index.addAll(passages.map(({ text }, id) => ({ id, text })));
 
 // Every word must be there, or begin a word that is. Spelling is forgiven only if nothing is.
+// Earlier chapters count for more, since they explain what later ones only mention.
 function find(query) {
   const phrase = plain(query.trim());
-  const boostDocument = (id) => (passages[id].page.startsWith("chapters/") ? 2 : 1) * (plain(passages[id].text).includes(phrase) ? 2 : 1);
+  const boostDocument = (id) => (passages[id].page.startsWith("chapters/") ? 6 - (5 * id) / passages.length : 1) * (plain(passages[id].text).includes(phrase) ? 2 : 1);
   const options = { combineWith: "AND", prefix: (word) => word.length > 2, boostDocument };
   const exact = index.search(query, options);
   return exact.length ? exact : index.search(query, { ...options, fuzzy: 0.2 });

@@ -5,8 +5,9 @@
 const GUESSES = {
   number: {
     read: (form) => form.querySelector("input").value.trim(),
-    value: (text) => (/\d/.test(text) ? Number(text.replace(",", ".").replace("−", "-").replace(/\s*%$/, "")) : NaN),
-    fits: (text, { low, high }) => typeof text === "string" && low <= GUESSES.number.value(text) && GUESSES.number.value(text) <= high,
+    // Where the answer is a share, 70% is 0.7.
+    value: (text, high) => (/\d/.test(text) ? Number(text.replace(",", ".").replace("−", "-").replace(/\s*%$/, high > 1 ? "" : "e-2")) : NaN),
+    fits: (text, { low, high }) => typeof text === "string" && low <= GUESSES.number.value(text, high) && GUESSES.number.value(text, high) <= high,
     say: (text) => `You guessed ${text}.`,
   },
   choice: {
@@ -24,7 +25,7 @@ const GUESSES = {
 // A number is drawn beside the truth, as two lines across its panel.
 function marksFor(text, { low, high, at: [start, end, truth], axis }, scale) {
   const across = axis === "x" ? "y" : "x";
-  const yours = start + ((end - start) * (GUESSES.number.value(text) - low)) / (high - low);
+  const yours = start + ((end - start) * (GUESSES.number.value(text, high) - low)) / (high - low);
   return [[truth, "ink", "answer"], [yours, "you", "you"]].flatMap(([at, role, word]) => [
     { kind: "line", [axis]: [at, at], [across]: [0, scale], role, size: 1.5, dashed: true },
     { kind: "labels", [axis]: [at], [across]: [0.6 * scale], texts: [word], roles: [role], side: at === Math.min(yours, truth) ? "left" : "right" },

@@ -62,7 +62,7 @@ def given_A(data: Averages, A: Array, coefficients: Coefficients) -> GivenA:
     return GivenA(B, mu, estimate, formulas.variance_given_A(B, A, mu_variance))
 
 
-class Step(NamedTuple):
+class Projection(NamedTuple):
     """One column of X, made orthogonal to those before it, and the slope of y on it."""
 
     column: Array | float
@@ -105,9 +105,11 @@ class Regression:
         return sum(step.column**2 / step.precision for step in self.steps)
 
     @cached_property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[Projection]:
         """The mean's step, to which each covariate adds its own."""
-        return [Step(1.0, self.w, total(self.w), np.asarray(self.mu), [])] if len(self.X) else []
+        return (
+            [Projection(1.0, self.w, total(self.w), np.asarray(self.mu), [])] if len(self.X) else []
+        )
 
     def _add_covariate(self, column: Array) -> None:
         overlaps = []
@@ -119,7 +121,7 @@ class Regression:
         slope = dot(weighted, self.gap) / precision
         explained = slope * column
         self.mu, self.gap = self.mu + explained, self.gap - explained
-        self.steps.append(Step(column, weighted, precision, slope, overlaps))
+        self.steps.append(Projection(column, weighted, precision, slope, overlaps))
 
     def coefficients(self) -> Coefficients:
         """The same fit in a few numbers, from which any group's target can be found again."""
