@@ -5,7 +5,7 @@ READY := .venv/.installed theme/node_modules/.installed
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 export JUPYTER_PREFER_ENV_PATH := 1
 # A process for each core, and so one thread in each. A notebook's cells must stay together.
-PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --doctest-modules --numprocesses auto --dist loadfile
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --doctest-modules --numprocesses auto --dist loadfile --no-loadscope-reorder
 
 .PHONY: book test quick pdf bench lint outputs pins clean
 
@@ -15,8 +15,9 @@ book: $(READY)
 test: lint book
 	$(PYTEST) --nbval --nbval-current-env
 
-# Whatever needs no built book, and starts no notebook or installer.
-SLOW := book classroom exercises/test_plausible_answers.py exercises/test_every_exercise.py test_install.py test_repository.py
+# What needs the built book, starts notebooks or installers, or is a long simulation.
+SLOW := book classroom exercises test_install.py test_repository.py test_homework.py own_data/test_findings.py \
+	$(patsubst %,models/test_%.py,simulation mixed_posterior smooth_prior)
 quick: lint
 	$(PYTEST) --quiet tests course_lib $(SLOW:%=--ignore=tests/%)
 

@@ -44,8 +44,8 @@ def your_forecasts() -> LiveFigure:
 
     def draw(sse: float) -> Frame:
         sse, raw, stein = np.round([sse, season.sse(y), season.sse(season.stein.estimate)], 3)
-        tied = "joint " * (sse in (raw, stein))
-        verdict = f"comes {tied}{['1st', '2nd', '3rd'][int(sse > raw) + int(sse > stein)]}"
+        place = ["1st", "2nd", "3rd"][int(sse > raw) + int(sse > stein)]
+        verdict = f"{'ties' if sse in (raw, stein) else 'comes'} {place}"
         marks = [early, points(later, rows, "true", names=names)]
         return Frame(
             [marks], scores(f"{sse:.3f}", f"{raw:.3f}", f"{stein:.3f}", verdict=f" {verdict}")
@@ -144,7 +144,7 @@ def sliding_averages() -> LiveFigure:
             [[points(y, rows, "observed", names=names, size=5)], []],
             [stat._replace(value="?") for stat in draw(0).stats],
         ),
-        alt="The 18 early averages, and empty axes for their total squared error against B.",
+        alt="The 18 early averages, and empty axes on which their SSE will be drawn against B.",
     )
     return LiveFigure(
         draw,

@@ -13,6 +13,8 @@ async (script) => {
     return { x: x + 0.5, y: y + 0.2 * height, width: width - 1, height: 0.6 * height };
   }
   function runsThrough(stroke, box) {
+    const { x, y, width, height } = stroke.getBBox();
+    if (!overlap({ x: x - 1, y: y - 1, width: width + 2, height: height + 2 }, box)) return false;
     const ends = stroke.points ? [...stroke.points] : ["1", "2"].map((n) => ({ x: +stroke.getAttribute(`x${n}`), y: +stroke.getAttribute(`y${n}`) }));
     const shown = stroke.ownerSVGElement.viewBox.baseVal;
     return ends.slice(1).some((b, i) => {

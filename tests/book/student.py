@@ -65,3 +65,9 @@ def swipe(target, across, down):
         browser.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": finger})
     target.page.wait_for_timeout(200)  # a finger that has stopped does not fling the page
     browser.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def paste(field, text):
+    field.page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
+    field.press("ControlOrMeta+a")
+    field.page.keyboard.press("ControlOrMeta+v")

@@ -14,16 +14,11 @@ SCREEN = 620
 
 @each_page
 @pytest.mark.parametrize("width", [360, 1280])
-def test_no_words_collide_with_a_mark_or_with_each_other(visit, name, width):
-    page = visit(name, width)
-    script = "\n".join(path.read_text() for path in (ROOT / "course_lib/live/js").glob("*.js"))
-    faults = page.evaluate((ROOT / "tests/book/collisions.js").read_text(), script)
-    assert not faults, "\n".join(faults)
-
-
-@each_page
-def test_a_figure_and_its_controls_fit_a_phones_screen(visit, name):
-    page = visit(name, 360)
+def test_a_figure_fits_the_screen_and_its_words_collide_with_nothing(visit, name, width):
+    page = visit(name, width, unfolded=False)
     show_every_result(page)
     heights = page.locator(".stein-figure").evaluate_all("(all) => all.map((f) => f.offsetHeight)")
     assert max(heights) <= SCREEN, heights
+    script = "\n".join(path.read_text() for path in (ROOT / "course_lib/live/js").glob("*.js"))
+    faults = page.evaluate((ROOT / "tests/book/collisions.js").read_text(), script)
+    assert not faults, "\n".join(faults)

@@ -9,17 +9,29 @@ from playwright.sync_api import expect
 from course_lib.classroom.book import chapters
 from course_lib.exercises import Choice, Code, Number, find
 from course_lib.exercises.questions import with_common_slips
-from tests.book.student import FIRST, RIGHT, SLOW, answer, code_in, press, submit, type_code
+from tests.book.student import FIRST, RIGHT, SLOW, answer, code_in, paste, press, submit, type_code
 
 
 @pytest.mark.parametrize("chapter", chapters().values(), ids=chapters())
-def test_every_solution_passes_when_typed_key_by_key(visit, chapter):
-    page = visit(f"chapters/{chapter.name}")
+def test_every_starter_runs_and_every_solution_passes(visit, chapter):
+    """Code is typed key by key if it has several marks not yet typed, and otherwise pasted."""
+    page = visit(f"chapters/{chapter.name}", permissions=["clipboard-read", "clipboard-write"])
+    typed_keys = set(string.ascii_letters + string.digits + "\n")
     for exercise in chapter.exercises:
         box = page.locator(f"#{exercise.name}.exercise")
         if isinstance(exercise, Code):
+            said = "The bug is still there" if exercise.bug else "Not attempted"
+            expect(press(box, "Check")).to_contain_text(said, **SLOW)
+            expect(box.locator(".printed")).to_be_visible()
+            expect(box.locator(".printed")).not_to_contain_text("Ellipsis")
             solution = re.sub(r'\n +""".*?"""', "", exercise.solution, flags=re.S)
-            submit(box, f"import numpy as np\n{exercise.imports}\n{solution}")
+            source = f"import numpy as np\n{exercise.imports}\n{solution}"
+            if len(set(source) - typed_keys) > 2:
+                type_code(box, source)
+                typed_keys |= set(source)
+            else:
+                paste(box.locator(".cm-content"), source)
+            press(box, "Check")
         elif isinstance(exercise, Number):
             for low, high, _ in with_common_slips(exercise.ranges())[::-1]:
                 typed = f"{(low + high) / 2:.6g}"
@@ -36,17 +48,6 @@ def test_every_solution_passes_when_typed_key_by_key(visit, chapter):
         expect(box.locator(".verdict")).to_have_attribute("data-status", "right", **SLOW)
     count = len(chapter.exercises)
     expect(page.locator(".tally")).to_contain_text(f"{count} of {count}")
-
-
-@pytest.mark.parametrize("chapter", chapters().values(), ids=chapters())
-def test_every_starter_runs_and_is_not_attempted(visit, chapter):
-    page = visit(f"chapters/{chapter.name}")
-    for exercise in (e for e in chapter.exercises if isinstance(e, Code)):
-        box = page.locator(f"#{exercise.name}.exercise")
-        said = "The bug is still there" if exercise.bug else "Not attempted"
-        expect(press(box, "Check")).to_contain_text(said, **SLOW)
-        expect(box.locator(".printed")).to_be_visible()
-        expect(box.locator(".printed")).not_to_contain_text("Ellipsis")
 
 
 def test_every_character_can_be_typed_in_every_kind_of_box(visit):

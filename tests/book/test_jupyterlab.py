@@ -36,7 +36,7 @@ def test_figures_move_and_exercises_are_checked_in_jupyterlab(lab, tmp_path):
     expect(game.locator(".stein-stats")).to_contain_text("comes 2nd")
 
     seasons = go_to("season_by_season")
-    seasons.get_by_role("button", name="Draw luck").click()
+    seasons.get_by_role("button", name="Draw luck").press("Enter")
     expect(seasons.locator(".dots .observed")).to_have_count(18)
 
     recall = go_to("quiz(")

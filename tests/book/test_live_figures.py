@@ -10,6 +10,16 @@ from tests.book.student import show_every_result
 WITH_FIGURES = [name for name in pages() if name.startswith(("index", "chapters/"))]
 each_page = pytest.mark.parametrize("name", WITH_FIGURES)
 CONTROLS = "[role=slider], select, input[type=checkbox]"
+ILLEGIBLE = """
+[...document.querySelectorAll(":is(.stein-panel, .stein-still) text, .stein-stats span")]
+        .filter((node) => {
+          const box = node.getBoundingClientRect();
+          const holder = node.closest(".stein-stats > div, .stein-slot, .stein-still");
+          const spills = node.matches(".value") && node.scrollWidth > node.clientWidth;
+          const { left, right, bottom } = holder.getBoundingClientRect();
+          const cut = box.left < left - 4 || box.right > right + 4 || box.bottom > bottom + 1;
+          return node.textContent && (cut || spills || box.height < 11);
+        }).map((node) => node.textContent)"""
 
 
 @each_page
@@ -41,7 +51,7 @@ def test_every_control_has_a_name_and_changes_its_figure_by_keyboard(visit, name
 
 @each_page
 @pytest.mark.parametrize("width", [375, 1280])
-def test_prose_comes_first_and_stays_put(visit, name, width):
+def test_prose_comes_first_and_stays_put_and_figures_are_legible(visit, name, width):
     held = []
 
     def hold(page):
@@ -56,22 +66,7 @@ def test_prose_comes_first_and_stays_put(visit, name, width):
     held[0].continue_()
     settle(page)
     assert page.evaluate(heights) == before
-
-
-@each_page
-def test_words_in_figures_are_legible_and_whole_on_a_phone(visit, name):
-    faults = visit(name, 375).evaluate(
-        """[...document.querySelectorAll(".stein-panel text, .stein-still text, .stein-stats span")]
-        .filter((node) => {
-          const box = node.getBoundingClientRect();
-          const holder = node.closest(".stein-stats > div, .stein-slot, .stein-still");
-          const spills = node.matches(".value") && node.scrollWidth > node.clientWidth;
-          const { left, right, bottom } = holder.getBoundingClientRect();
-          const cut = box.left < left - 4 || box.right > right + 4 || box.bottom > bottom + 1;
-          return node.textContent && (cut || spills || box.height < 11);
-        }).map((node) => node.textContent)"""
-    )
-    assert faults == []
+    assert page.evaluate(ILLEGIBLE) == []
 
 
 def test_dragging_and_touching(visit):

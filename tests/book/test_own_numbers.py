@@ -3,16 +3,10 @@ import pytest
 from playwright.sync_api import expect
 
 from course_lib import shrink
-from tests.book.student import SLOW
+from tests.book.student import SLOW, paste
 
 NAMES = ["<img src=x>", "=SUM(A1)", "Süd", "Old Town", "Docks"]
 Y, SD = [4.5, -2, 12, 0.25, 7], [3, 1.5, 6, 2, 0.5]
-
-
-def paste(page, text):
-    page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
-    page.get_by_label("Your table").press("ControlOrMeta+a")
-    page.keyboard.press("ControlOrMeta+v")
 
 
 def test_a_pasted_table_is_shrunk_by_the_library_and_copied_out(visit):
@@ -20,7 +14,10 @@ def test_a_pasted_table_is_shrunk_by_the_library_and_copied_out(visit):
     sent = []
     page.context.on("request", lambda request: sent.append(request))
     rows = [f"{name}\t{y}\t{se}" for name, y, se in zip(NAMES, Y, SD, strict=True)]
-    paste(page, "\r\n".join(["Shop\tChange\tNoise", *rows]).replace(".", ","))
+    paste(
+        page.get_by_label("Your table"),
+        "\r\n".join(["Shop\tChange\tNoise", *rows]).replace(".", ","),
+    )
     expect(page.locator(".verdict")).to_contain_text("Choose the columns", **SLOW)
     page.get_by_label("Their errors").select_option("Noise")
     page.locator("select[name=estimate]").select_option("Change")

@@ -17,7 +17,11 @@ UNFOLD = "document.querySelectorAll('details').forEach((fold) => (fold.open = tr
 
 def serious_findings(page):
     page.add_script_tag(path=ROOT / "theme/node_modules/axe-core/axe.min.js")
-    findings = page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
+    # A formula is hundreds of nodes, in the colours of its paragraph and of the figures.
+    run = (
+        "axe.run({ exclude: '.katex' }, { resultTypes: ['violations'] }).then((r) => r.violations)"
+    )
+    findings = page.evaluate(run)
     return [
         (finding["id"], node["html"][:120])
         for finding in findings
@@ -58,6 +62,10 @@ def test_page_is_accessible_and_nothing_is_cut_off(visit, name, scheme, width):
     page.evaluate(UNFOLD)
     assert serious_findings(page) == []
     assert page.evaluate(CUT_OFF) == []
+    pictures = "article .cell_output :is(img, svg):not([role=img] *, .copybtn *)"
+    assert page.locator(pictures).count() == 0
+    for figure in page.locator("article [role=img]:not(svg)").all():
+        assert len(figure.get_attribute("aria-label").split()) >= 15
 
 
 @each_page
@@ -69,15 +77,6 @@ def test_no_markup_shows(name):
         re.findall(r"\\[a-zA-Z(\[]+|\$[^$\s][^$]*\$|\{\w+(?::\w+)?\}`|:::", article.get_text())
         == []
     )
-
-
-@pytest.mark.parametrize("name", pages())
-def test_every_figure_says_what_it_shows(visit, name):
-    page = visit(name)
-    pictures = "article .cell_output :is(img, svg):not([role=img] *, .copybtn *)"
-    assert page.locator(pictures).count() == 0
-    for figure in page.locator("article [role=img]:not(svg)").all():
-        assert len(figure.get_attribute("aria-label").split()) >= 15
 
 
 def test_the_contents_menu_opens_on_a_phone(visit):

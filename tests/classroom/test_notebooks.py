@@ -25,7 +25,9 @@ def test_a_student_notebook_has_no_myst_and_no_dead_links(chapter):
 
 @each_chapter
 def test_a_student_notebook_runs_untouched(chapter, tmp_path):
-    notebook = notebooks.student_notebook(chapter)
+    """Less the chapter's own cells, which nbval runs, as does test_oldest_versions.py."""
+    notebook, own = notebooks.student_notebook(chapter), {cell.source for cell in chapter.cells}
+    notebook.cells = [cell for cell in notebook.cells if cell.source not in own]
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     said = [
         c.outputs[0].data["text/plain"] for c in notebook.cells if c.source.startswith("check(")

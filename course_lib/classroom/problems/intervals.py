@@ -34,7 +34,7 @@ PROBLEMS = [
         prompt=_GIVEN + "    What is the lower end of the top team's interval for its true mean,"
         " going 1.96 sd each way?",
         hint="Centre the interval on the shrunk estimate.",
-        explanation="The leader is far from the mean, so the term for B is at its largest.",
+        explanation="The leader is far from the mean, so the term for B is large.",
         solution=_FIT + "your_leaders_floor = early.max() - B * gap - 1.96 * np.sqrt(variance)",
         decimals=3,
         mistakes=[

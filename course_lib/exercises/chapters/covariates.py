@@ -158,7 +158,7 @@ EXERCISES: list[Exercise] = [
             ),
             Option(
                 "Hospitals with the same number of beds have exactly the same true mean.",
-                "An estimate of zero says that zero fits best. Do other values fit badly?",
+                "An estimate of zero says that noise could explain the rest. Must it?",
                 "zero estimate as proof",
             ),
             Option(

@@ -41,7 +41,6 @@ export function setUpHandles(el, model, spec, choose) {
     const down = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (event.altKey || event.metaKey || !(along || down)) return;
     event.preventDefault();
-    event.stopPropagation(); // or JupyterLab would move to another cell
     if (along) move(row, places()[row] + along);
     else pick((row + down + dots.length) % dots.length);
   };

@@ -20,6 +20,13 @@ function render({ model, el }) {
   const figure = model.get("figure");
   const { scale, controls, panels, pool, frames, texts } = figure;
   el.classList.add("stein-canvas");
+  // JupyterLab would take the arrow keys, and it cancels what Enter does by default.
+  el.dataset.lmSuppressShortcuts = true;
+  el.onkeydown = (event) => {
+    if (event.key !== "Enter" || !event.target.matches("button, input")) return;
+    event.preventDefault();
+    (event.target.closest("button") ?? event.target.form.querySelector(".main")).click();
+  };
   el.innerHTML = figure.html;
   el.querySelector(".stein-alt")?.remove();
   const [body, stats, grid] = [".stein-body", ".stein-stats", ".stein-panels"].map((part) => el.querySelector(part));
