@@ -20,7 +20,11 @@ addEventListener("keydown", (event) => requestAnimationFrame(() => {
 """
 
 
-def measure(browser: Browser, url: str) -> str:
+def in_a_frame(delays: list[float]) -> str:
+    return f"{mean(delay <= 1000 / 60 for delay in delays):10.1%}"
+
+
+def measure(browser: Browser, url: str, all_delays: list[float]) -> str:
     responses: list[Response] = []
     with browser.new_page(viewport={"width": 375, "height": 800}) as page:
         page.add_init_script(WATCH)
@@ -42,16 +46,19 @@ def measure(browser: Browser, url: str) -> str:
                 page.keyboard.press(key)
                 page.wait_for_timeout(50)
         delays = page.evaluate("delays")
+    all_delays += delays
     return (
         f"{size / 1e6:10.2f} {prose:9.0f} {drawn:11.0f} {shift:6.3f} "
         f"{median(delays):11.1f} {quantiles(delays, n=20)[-1]:8.1f} "
-        f"{mean(delay <= 1000 / 60 for delay in delays):10.0%}"
+        f"{in_a_frame(delays)}"
     )
 
 
 if __name__ == "__main__":
     print(f"{'page':30} MB gzipped  prose ms  figures ms  shift  key ms 50%      95%  in a frame")
+    delays: list[float] = []
     with serve() as site, chromium() as browser:
         for name in pages():
             if name.startswith(("index", "chapters/")):
-                print(f"{name:30}", measure(browser, f"{site}{name}.html"))
+                print(f"{name:30}", measure(browser, f"{site}{name}.html", delays))
+    print(f"All {len(delays):,} key presses: {in_a_frame(delays)} in a frame")

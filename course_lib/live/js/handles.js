@@ -1,6 +1,6 @@
 // Dots that the reader drags along their rows. Python has tabulated what each place scores.
 import { showTip } from "./marks.js";
-import { add, pointerIn } from "./svg.js";
+import { add, addDot, pointerIn } from "./svg.js";
 
 const closest = (values, to) => values.reduce((best, value, i) => (Math.abs(value - to) < Math.abs(values[best] - to) ? i : best), 0);
 
@@ -68,7 +68,11 @@ export function setUpHandles(el, model, spec, choose) {
     layer.inert = buttons[0].parentNode.hidden = !free;
     if (!view) return;
     layer.style.cssText = `width:${view.width}px;height:${view.bottom + 8}px`;
+    // Printing may rescale the drawing, so paper gets dots that are part of it.
+    view.svg.querySelector(".on-paper")?.remove();
+    const printed = add(view.svg, "g", { class: "on-paper" });
     places().forEach((place, row) => {
+      addDot(printed, view.x(x[place]), view.y(y[row]), 4, role);
       dots[row].style.translate = `${view.x(x[place])}px ${view.y(y[row])}px`;
       dots[row].setAttribute("aria-valuenow", place);
       dots[row].setAttribute("aria-valuetext", words[place]);
