@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib import Fit, shrink
+from course_lib import Fit, Interval, shrink
 from course_lib._io.tables import as_text
 from course_lib._io.text_table import rounded
 from course_lib._types import Array
@@ -30,7 +30,7 @@ def answer(text: str, choices: Mapping[str, str]) -> dict[str, Any]:
     try:
         table = pasted.split(text)
         choices = pasted.suggest(table) | {key: value for key, value in choices.items() if value}
-        reply = {"columns": [[j, table.title(j)] for j in table.numeric()], "choices": choices}
+        reply = {"columns": [[j, table.title(j)] for j in table.numeric], "choices": choices}
         groups = pasted.groups(table, choices)
         if (k := groups.used.sum()) < 4:
             raise ValueError(
@@ -44,8 +44,9 @@ def answer(text: str, choices: Mapping[str, str]) -> dict[str, Any]:
 def _results(groups: pasted.PastedGroups) -> dict[str, Any]:
     used = groups.used
     fit = shrink(groups.y[used], se=groups.se[used])
+    ends = fit.interval()
     found = np.full((5, len(used)), np.nan)
-    found[:, used] = fit.estimate, *fit.interval(), fit.shrinkage, fit.sd
+    found[:, used] = fit.estimate, *ends, fit.shrinkage, fit.sd
     keys = "estimate", "low", "high", "shrinkage", "sd"
     columns = {"y": groups.y, "se": groups.se, **dict(zip(keys, found, strict=True))}
 
@@ -69,7 +70,7 @@ def _results(groups: pasted.PastedGroups) -> dict[str, Any]:
         "notes": groups.notes,
         "rows": rows(list(rounded(columns).values()), groups.names),
         "copy": copied.getvalue(),
-        "figure": _figure(fit, names).describe(),
+        "figure": _figure(fit, ends, names).describe(),
     }
 
 
@@ -82,10 +83,10 @@ def _axis(values: Array) -> Axis:
     return Axis("", low, high, ticks.tolist(), "{:.10g}")
 
 
-def _figure(fit: Fit, names: list[str]) -> LiveFigure:
+def _figure(fit: Fit, ends: Interval, names: list[str]) -> LiveFigure:
     rows = np.arange(min(len(names), DRAWN))
     shown = np.argsort(-fit.estimate)[np.linspace(0, len(names) - 1, len(rows)).round().astype(int)]
-    y, estimate, low, high = (each[shown] for each in (fit.observed, fit.estimate, *fit.interval()))
+    y, estimate, low, high = (each[shown] for each in (fit.observed, fit.estimate, *ends))
     names = [names[i] for i in shown]
     marks = [
         segments(y, rows, estimate, rows, "muted", names=names),

@@ -3,6 +3,8 @@
 import csv
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -35,7 +37,8 @@ _AVERAGE = re.compile(
 )
 
 
-class Pasted(NamedTuple):
+@dataclass(frozen=True)
+class Pasted:
     """The rows that hold numbers, with their places among the pasted lines."""
 
     headings: list[str]  #: empty strings, if there were none
@@ -43,6 +46,7 @@ class Pasted(NamedTuple):
     lines: list[int]
     skipped: list[int]  #: lines that are neither headings nor rows
 
+    @cached_property
     def numeric(self) -> list[int]:
         return [
             j
@@ -56,7 +60,7 @@ class Pasted(NamedTuple):
     def headed(self, kind: str) -> list[int]:
         letters = (re.sub(r"(?<=.)\(.*|[^a-z]", "", heading.lower()) for heading in self.headings)
         found = [j for j, word in enumerate(letters) if re.fullmatch(_HEADINGS[kind], word)]
-        return [j for j in found if j in self.numeric()]
+        return [j for j in found if j in self.numeric]
 
 
 class PastedGroups(NamedTuple):
@@ -147,7 +151,7 @@ def split(text: str) -> Pasted:
 
 def suggest(table: Pasted) -> dict[str, str]:
     """What each column is, where that is plain. The reader settles the rest."""
-    numeric, found = table.numeric(), {}
+    numeric, found = list(table.numeric), {}
     errors = [(j, kind) for kind in ("se", "variance") for j in table.headed(kind)]
     unheaded = not any(table.headings) and min(table.skipped, default=np.inf) > table.lines[0]
     if not errors and len(numeric) == 2 and unheaded:
@@ -181,7 +185,7 @@ def groups(table: Pasted, choices: Mapping[str, str]) -> PastedGroups:
             " ".join(["Choose the columns of estimates and of their standard errors.", *advice])
         )
     at = int(choices["estimate"]), int(choices["error"])
-    if not set(at) <= set(table.numeric()):
+    if not set(at) <= set(table.numeric):
         raise ValueError("The table has changed. Choose its columns again.")
     for kind, said in _CONVERT.items():
         if at[1] in table.headed(kind):
@@ -211,7 +215,7 @@ def groups(table: Pasted, choices: Mapping[str, str]) -> PastedGroups:
 
     y, error = np.array([[read(c, row) for row in range(len(table.lines))] for c in (0, 1)])
     others = [j for j in range(len(table.columns)) if j not in at and any(table.columns[j])]
-    wordy = [j for j in others if j not in table.numeric()] + [j for j in others if j < min(at)]
+    wordy = [j for j in others if j not in table.numeric] + [j for j in others if j < min(at)]
     names = table.columns[wordy[0]] if wordy else [str(i + 1) for i in range(len(y))]
     summary = np.array([names_a_summary(n) or bool(_AVERAGE.search(n)) for n in names])
     gaps = np.isnan(y + error) & ~summary

@@ -6,6 +6,7 @@ question. A function's name is stored in readers' browsers, so it must never cha
 
 import importlib
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,14 @@ from course_lib.exercises.questions import Choice, Number, Option
 
 Question = Number | Choice
 Card = Callable[[np.random.Generator], Question]
+#: What an exercise must have, and a recall question never shows.
+_AS_EXERCISE: dict[str, Any] = {
+    "name": "recall",
+    "title": "Recall",
+    "level": 1,
+    "minutes": 1,
+    "hint": "",
+}
 
 
 def cards(chapter: str) -> dict[str, Card]:
@@ -35,11 +44,7 @@ def number(
         return lambda: float(value)
 
     return Number(
-        name="recall",
-        title="Recall",
-        level=1,
-        minutes=1,
-        hint="",
+        **_AS_EXERCISE,
         prompt=prompt,
         explanation=why,
         answer=constant(answer),
@@ -52,11 +57,7 @@ def choice(prompt: str, right: str, wrong: Mapping[str, str], *, why: str) -> Ch
     """``wrong`` maps each wrong option to what to say about it. The options are shown shuffled."""
     options = [Option(right, ""), *(Option(text, say, "wrong") for text, say in wrong.items())]
     return Choice(
-        name="recall",
-        title="Recall",
-        level=1,
-        minutes=1,
-        hint="",
+        **_AS_EXERCISE,
         prompt=prompt,
         explanation=why,
         options=options,
